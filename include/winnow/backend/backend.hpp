@@ -1,0 +1,60 @@
+// Chooses the form of the primitives for an execution space.
+#pragma once
+
+#include <winnow/backend/host_team.hpp>
+#include <winnow/backend/portable_team.hpp>
+
+#if defined(KOKKOS_ENABLE_CUDA) && !defined(WINNOW_PORTABLE_ONLY)
+#define WINNOW_NATIVE_CUDA
+#include <winnow/backend/cuda_team.hpp>
+#endif
+
+namespace winnow::detail {
+
+template <class Exec>
+inline constexpr bool is_cpu = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+
+/// The largest team that every GPU can launch.
+inline constexpr int portable_team_size = 256;
+
+template <class Exec, int Size, int PerUnit>
+struct TeamOf {
+#if defined(WINNOW_PORTABLE_ONLY)
+  using OnCpu = PortableTeam<Exec, 1>;
+#else
+  using OnCpu = HostTeam;
+#endif
+  using type =
+      std::conditional_t<is_cpu<Exec>, OnCpu, PortableTeam<Exec, min(Size, portable_team_size)>>;
+};
+
+#if defined(WINNOW_NATIVE_CUDA)
+template <int Size, int PerUnit>
+struct TeamOf<Kokkos::Cuda, Size, PerUnit> {
+  using type = CudaTeam<Size, PerUnit>;
+};
+#endif
+
+/// The team of a kernel that is tuned for PerUnit teams of Size threads on a GPU multiprocessor.
+template <class Exec, int Size, int PerUnit>
+using team_t = typename TeamOf<Exec, Size, PerUnit>::type;
+
+/// Where a kernel on Exec writes a result that the host reads.
+template <class Exec>
+using readback_space_t = std::conditional_t<is_cpu<Exec>, Kokkos::HostSpace, PinnedSpace>;
+
+/// Whether work enqueued on `exec` goes into a graph, which may replay it at any later time.
+template <class Exec>
+bool is_capturing(const Exec& /*exec*/) {
+  return false;
+}
+
+#if defined(KOKKOS_ENABLE_CUDA)
+inline bool is_capturing(const Kokkos::Cuda& exec) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  return cudaStreamIsCapturing(exec.cuda_stream(), &status) == cudaSuccess &&
+         status != cudaStreamCaptureStatusNone;
+}
+#endif
+
+}  // namespace winnow::detail

@@ -1,0 +1,78 @@
+// Teams on CUDA: thread blocks, launched by Kokkos. HostTeam documents the interface.
+#pragma once
+
+#include <winnow/backend/cuda_warp.hpp>
+
+#include <mutex>
+
+namespace winnow::detail {
+
+/// Kokkos fills a table per kernel at its first launch, with no lock of its own.
+inline std::mutex cuda_launch_mutex;
+
+/// PerUnit teams must fit on one multiprocessor, which bounds the registers of a thread.
+template <int Size, int PerUnit>
+class CudaTeam {
+  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Kokkos::LaunchBounds<Size, PerUnit>>;
+
+ public:
+  using Warp = CudaWarp;
+  static constexpr int size = Size;
+
+  /// Blocks start in the order of their index and run to their end.
+  static constexpr bool may_wait = true;
+
+  __device__ __forceinline__ static int index() { return static_cast<int>(blockIdx.x); }
+  __device__ __forceinline__ static int count() { return static_cast<int>(gridDim.x); }
+  __device__ __forceinline__ static int rank() {
+    __builtin_assume(threadIdx.y < Size);
+    return static_cast<int>(threadIdx.y);
+  }
+  __device__ __forceinline__ static void barrier() { __syncthreads(); }
+  __device__ __forceinline__ static int votes(bool flag) { return __syncthreads_count(flag); }
+
+  template <class T>
+  __device__ __forceinline__ static Prefix<T> scan(T value) {
+    constexpr int warps = Size / Warp::lanes;
+    __shared__ T warp_totals[warps];
+    const int warp = rank() / Warp::lanes;
+    const Prefix<T> in_warp = Warp::scan(value);
+    if (Warp::lane() == 0) warp_totals[warp] = in_warp.total;
+    barrier();
+    Prefix<T> in_team{in_warp.before, 0};
+    WINNOW_UNROLL
+    for (int other = 0; other < warps; ++other) {
+      if (other < warp) in_team.before += warp_totals[other];
+      in_team.total += warp_totals[other];
+    }
+    barrier();
+    return in_team;
+  }
+
+  template <class T>
+  __device__ __forceinline__ static T fetch_add(T* address, T value) {
+    return shared_fetch_add(address, value);
+  }
+
+  static int resident(const Kokkos::Cuda& exec) {
+    return exec.cuda_device_prop().multiProcessorCount * PerUnit;
+  }
+
+  template <class Kernel>
+  static void launch(const Kokkos::Cuda& exec, const char* label, int teams, const Kernel& kernel) {
+    const std::lock_guard<std::mutex> lock(cuda_launch_mutex);
+    Kokkos::parallel_for(label, light_weight(Policy(exec, teams, Size)), Launched<Kernel>{kernel});
+  }
+
+  template <class Kernel>
+  struct Launched {
+    Kernel kernel;
+
+    __device__ __forceinline__ void operator()(const typename Policy::member_type&) const {
+      __shared__ typename Kernel::Shared shared;
+      kernel(CudaTeam{}, shared);
+    }
+  };
+};
+
+}  // namespace winnow::detail

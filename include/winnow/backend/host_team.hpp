@@ -1,0 +1,76 @@
+// Teams on a CPU: one thread each, with their shared memory on its stack.
+#pragma once
+
+#include <winnow/backend/single_lane.hpp>
+
+namespace winnow::detail {
+
+/// The team interface. Every thread of a team calls each collective together, and each collective
+/// is also a barrier.
+class HostTeam {
+ public:
+  using Warp = SingleLane;
+  static constexpr int size = 1;
+
+  /// Whether a team may spin until a team of lower index has written something.
+  static constexpr bool may_wait = false;
+
+  KOKKOS_FUNCTION HostTeam(int index, int count) : index_(index), count_(count) {}
+
+  /// This team's place among the `count()` teams of the launch.
+  KOKKOS_FORCEINLINE_FUNCTION int index() const { return index_; }
+  KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
+
+  /// This thread's place in its team.
+  KOKKOS_FORCEINLINE_FUNCTION static int rank() { return 0; }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void barrier() {}
+
+  /// The number of threads whose flag is set.
+  KOKKOS_FORCEINLINE_FUNCTION static int votes(bool flag) { return flag ? 1 : 0; }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static Prefix<T> scan(T value) {
+    return {0, value};
+  }
+
+  /// Addition to shared memory that is atomic within the team.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T fetch_add(T* address, T value) {
+    const T old = *address;
+    *address = old + value;
+    return old;
+  }
+
+  /// The number of teams that run at once.
+  template <class Exec>
+  static int resident(const Exec& exec) {
+    return exec.concurrency();
+  }
+
+  /// Enqueues `kernel(team, shared)` for `teams` teams. `Kernel::Shared` starts uninitialised.
+  template <class Exec, class Kernel>
+  static void launch(const Exec& exec, const char* label, int teams, const Kernel& kernel) {
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, int>(exec, 0, teams),
+                         Launched<Kernel>{kernel, teams});
+  }
+
+ private:
+  template <class Kernel>
+  struct Launched {
+    Kernel kernel;
+    int teams;
+
+    void operator()(int index) const {
+      // A copy on the stack cannot alias the kernel's outputs, so its fields stay in registers.
+      const Kernel local = kernel;
+      typename Kernel::Shared shared;
+      local(HostTeam(index, teams), shared);
+    }
+  };
+
+  int index_;
+  int count_;
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,141 @@
+// Sources whose values are computed when they are read, and never stored.
+#pragma once
+
+#include <winnow/core/errors.hpp>
+#include <winnow/core/grid_source.hpp>
+
+#include <utility>
+
+namespace winnow {
+namespace detail {
+
+/// The most items of one source: 4.4e12. Counts share 64-bit words with flags.
+inline constexpr index_t most_items = index_t{1} << 42;
+
+template <class T>
+inline constexpr bool is_range_policy = false;
+template <class... Traits>
+inline constexpr bool is_range_policy<Kokkos::RangePolicy<Traits...>> = true;
+
+template <class T>
+inline constexpr bool is_md_range_policy = false;
+template <class... Traits>
+inline constexpr bool is_md_range_policy<Kokkos::MDRangePolicy<Traits...>> = true;
+
+}  // namespace detail
+
+/// A `Kokkos::RangePolicy` or `Kokkos::MDRangePolicy`. Winnow uses its bounds and its direction of
+/// iteration, but not its execution space or tiling.
+template <class T>
+concept IndexRange = detail::is_range_policy<T> || detail::is_md_range_policy<T>;
+
+namespace detail {
+
+template <int Rank>
+Grid<Rank> checked_grid(const char* call, const Grid<Rank>& grid) {
+  double size = 1;
+  for (int d = 0; d < Rank; ++d) {
+    require_in_range(call, "an extent", grid.extents[d], most_items);
+    size *= static_cast<double>(grid.extents[d]);
+  }
+  if (size > static_cast<double>(most_items)) {
+    throw_invalid_argument(call, "the extents give more than 2^42 items");
+  }
+  return grid;
+}
+
+template <IndexRange Policy>
+auto grid_of_policy(const char* call, const Policy& policy) {
+  static_assert(std::is_void_v<typename Policy::work_tag>,
+                "winnow: a policy must not have a work tag");
+  if constexpr (is_range_policy<Policy>) {
+    const auto first = static_cast<index_t>(policy.begin());
+    return checked_grid(call, Grid<1>{{static_cast<index_t>(policy.end()) - first}, {first}});
+  } else {
+    constexpr int rank = Policy::rank;
+    Grid<rank> grid{};
+    for (int d = 0; d < rank; ++d) {
+      grid.origin[d] = policy.m_lower[d];
+      grid.extents[d] = policy.m_upper[d] - policy.m_lower[d];
+    }
+    if (Policy::inner_direction == Kokkos::Iterate::Left) grid.fastest = 0;
+    return checked_grid(call, grid);
+  }
+}
+
+template <class Function, int Rank, int... Dimensions, class... More>
+KOKKOS_FORCEINLINE_FUNCTION auto call_at(const Function& function, const Point<Rank>& origin,
+                                         const Point<Rank>& point,
+                                         std::integer_sequence<int, Dimensions...> /*dimensions*/,
+                                         More&... more)
+    -> std::remove_cvref_t<decltype(function(point[Dimensions]..., more...))> {
+  return function((origin[Dimensions] + point[Dimensions])..., more...);
+}
+
+/// A function of Rank coordinates, and then of More.
+template <class Function, int Rank, class... More>
+concept CallableAt = requires(const Function& function, Point<Rank> point, More&... more) {
+  detail::call_at(function, point, point, std::make_integer_sequence<int, Rank>{}, more...);
+};
+
+template <int Rank, class Function>
+struct ComputedItems {
+  Point<Rank> origin;
+  Function function;
+
+  using Dimensions = std::make_integer_sequence<int, Rank>;
+  using value_type = decltype(call_at(function, origin, origin, Dimensions{}));
+
+  KOKKOS_FORCEINLINE_FUNCTION value_type operator()(const Point<Rank>& point) const {
+    return call_at(function, origin, point, Dimensions{});
+  }
+};
+
+}  // namespace detail
+
+/// The source that `computed` returns.
+template <int Rank, class Function, bool AnyOrder = false>
+class Computed {
+  static_assert(detail::CallableAt<Function, Rank>,
+                "winnow::computed: the function must take one integer per dimension");
+  using Items = detail::ComputedItems<Rank, Function>;
+
+ public:
+  using value_type = typename Items::value_type;
+  static constexpr int rank = Rank;
+
+  Computed(const detail::Grid<Rank>& grid, const Function& function)
+      : items_{grid, {grid.origin, function}} {}
+
+  std::int64_t size() const { return items_.size(); }
+  std::int64_t extent(int dimension) const { return items_.grid.extents[dimension]; }
+
+  const auto& impl_items() const { return items_; }
+
+ private:
+  detail::GridSource<value_type, Rank, Items, AnyOrder> items_;
+};
+
+/// The values `function(i)` for i in [0, n). The function must be pure: a call may evaluate an item
+/// more than once. Throws `std::invalid_argument` for a negative n or one above 2^42.
+template <class Function>
+Computed<1, Function> computed(std::int64_t n, const Function& function) {
+  return {detail::checked_grid("winnow::computed", detail::Grid<1>{{n}}), function};
+}
+
+/// The values `function(row, column)`, numbered and evaluated row by row.
+template <class Function>
+Computed<2, Function> computed(std::int64_t rows, std::int64_t columns, const Function& function) {
+  return {detail::checked_grid("winnow::computed", detail::Grid<2>{{rows, columns}}), function};
+}
+
+/// The values of `function` over a policy's range, evaluated in the policy's direction. Items are
+/// numbered from 0 whatever the lower bounds, as in a subview; `find_coordinates` gives the
+/// coordinates that `function` saw.
+template <IndexRange Policy, class Function>
+auto computed(const Policy& policy, const Function& function) {
+  const auto grid = detail::grid_of_policy("winnow::computed", policy);
+  return Computed<decltype(grid)::rank, Function, true>(grid, function);
+}
+
+}  // namespace winnow

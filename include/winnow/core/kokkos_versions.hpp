@@ -1,0 +1,47 @@
+// Every difference between Kokkos 3.4, 4 and 5 that the library meets.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+
+namespace winnow::detail {
+
+#if KOKKOS_VERSION >= 40100 && defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
+/// Host memory that a device kernel can write.
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_CUDA)
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
+/// Waits for `exec`, and for no other instance.
+template <class Exec>
+void wait_for(const Exec& exec) {
+#if KOKKOS_VERSION >= 30600
+  exec.fence("winnow::wait_for_result");
+#else
+  exec.fence();
+#endif
+}
+
+/// Instances with equal ids run their kernels one after another, or finish each before returning.
+template <class Exec>
+std::uint32_t instance_id(const Exec& exec) {
+  return exec.impl_instance_id();
+}
+
+/// Without this hint Kokkos passes a functor of over 512 bytes through constant memory, which
+/// waits for earlier kernels and cannot be captured in a graph.
+template <class Policy>
+auto light_weight(const Policy& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+/// `View::rank` is an enumerator in Kokkos 3 and an integral constant later.
+template <class View>
+inline constexpr int view_rank = static_cast<int>(View::traits::rank);
+
+}  // namespace winnow::detail

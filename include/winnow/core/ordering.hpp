@@ -1,0 +1,75 @@
+// The order of items, as unsigned keys: smaller is better, -0.0 equals +0.0, and NaN is worst.
+// Keys are made with integer operations only, so -ffast-math cannot change them.
+#pragma once
+
+#include <winnow/core/numbers.hpp>
+
+namespace winnow::detail {
+
+enum class Direction { smallest, largest };
+
+template <class T, Direction Best>
+struct Ordering;
+
+template <std::integral T, Direction Best>
+struct Ordering<T, Best> {
+  using Value = T;
+  using Key = bits_t<T>;
+  static constexpr Direction direction = Best;
+  static constexpr int key_bits = 8 * sizeof(T);
+  static constexpr Key best_key = 0;
+  static constexpr Key worst_number_key =
+      static_cast<Key>(highest<T>) - static_cast<Key>(lowest<T>);
+  static constexpr Key worst_key = worst_number_key;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Key key(T value) {
+    return Best == Direction::smallest ? static_cast<Key>(value) - static_cast<Key>(lowest<T>)
+                                       : static_cast<Key>(highest<T>) - static_cast<Key>(value);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static T value(Key key) {
+    return static_cast<T>(Best == Direction::smallest ? key + static_cast<Key>(lowest<T>)
+                                                      : static_cast<Key>(highest<T>) - key);
+  }
+
+  /// Whether several bit patterns share this key.
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_ambiguous(Key /*key*/) { return false; }
+};
+
+template <std::floating_point T, Direction Best>
+struct Ordering<T, Best> {
+  using Value = T;
+  using Key = bits_t<T>;
+  static constexpr Direction direction = Best;
+  static constexpr int key_bits = 8 * sizeof(T);
+
+ private:
+  static constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+  static constexpr Key sign_bit = Key{1} << (key_bits - 1);
+  static constexpr Key infinity_bits = sign_bit - (Key{1} << fraction_bits);
+  static constexpr Key zero_key = sign_bit;
+  static constexpr Key better_sign = Best == Direction::smallest ? sign_bit : 0;
+
+ public:
+  static constexpr Key best_key = zero_key - infinity_bits;
+  static constexpr Key worst_number_key = zero_key + infinity_bits;
+  static constexpr Key worst_key = worst_number_key + 1;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Key key(T value) {
+    const auto bits = bit_cast<Key>(value);
+    const Key magnitude = bits & ~sign_bit;
+    if (magnitude > infinity_bits) return worst_key;
+    return (bits & sign_bit) == better_sign ? zero_key - magnitude : zero_key + magnitude;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static T value(Key key) {
+    return bit_cast<T>(key < zero_key ? (zero_key - key) | better_sign
+                                      : (key - zero_key) | (better_sign ^ sign_bit));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_ambiguous(Key key) {
+    return key == zero_key || key == worst_key;
+  }
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,66 @@
+// The caller's output Views as kernels write them, without their View types.
+#pragma once
+
+#include <winnow/core/source.hpp>
+
+namespace winnow::detail {
+
+/// A View of rank 1, or of rank 0 as a single slot.
+template <class T>
+struct Slots {
+  T* data = nullptr;
+  index_t stride = 1;
+  index_t size = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](index_t slot) const { return data[slot * stride]; }
+};
+
+template <AnyView View>
+Slots<typename View::value_type> slots_of(const View& view) {
+  if constexpr (view_rank<View> == 0) {
+    return {view.data(), 1, 1};
+  } else {
+    return {view.data(), static_cast<index_t>(view.stride(0)), size_of(view)};
+  }
+}
+
+/// Slots of any integer type, for the few writes that do not deserve a kernel per type.
+class IndexSlots {
+ public:
+  IndexSlots() = default;
+
+  template <IndexNumber T>
+  explicit IndexSlots(const Slots<T>& slots)
+      : data_(slots.data), stride_(slots.stride), bytes_(sizeof(T)) {}
+
+  explicit IndexSlots(index_t* array) : IndexSlots(Slots<index_t>{array}) {}
+
+  template <AnyView View>
+  explicit IndexSlots(const View& view) : IndexSlots(slots_of(view)) {}
+
+  /// Does nothing for slots that were default-constructed.
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, index_t number) const {
+    if (bytes_ == sizeof(std::int64_t)) store_as<std::int64_t>(slot, number);
+    if (bytes_ == sizeof(std::int32_t)) store_as<std::int32_t>(slot, number);
+    if (bytes_ == sizeof(std::int16_t)) store_as<std::int16_t>(slot, number);
+    if (bytes_ == sizeof(std::int8_t)) store_as<std::int8_t>(slot, number);
+  }
+
+ private:
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void store_as(index_t slot, index_t number) const {
+    static_cast<T*>(data_)[slot * stride_] = static_cast<T>(number);
+  }
+
+  void* data_ = nullptr;
+  index_t stride_ = 0;
+  unsigned bytes_ = 0;
+};
+
+/// The Views that the returning forms allocate.
+template <class T, class Exec>
+using vector_t = Kokkos::View<T*, typename Exec::memory_space>;
+template <class T, class Exec>
+using matrix_t = Kokkos::View<T**, typename Exec::memory_space>;
+
+}  // namespace winnow::detail

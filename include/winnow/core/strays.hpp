@@ -1,0 +1,53 @@
+// Items whose bin does not exist: counted on the device, and reported to the caller.
+#pragma once
+
+#include <winnow/core/call.hpp>
+#include <winnow/core/scratch.hpp>
+
+namespace winnow::detail {
+
+struct Strays {
+  index_t count = 0;
+  index_t example = 0;  ///< the bin of one of them
+};
+
+struct RunningStrays {
+  Strays strays;
+  int arrived;
+};
+
+/// Where a kernel leaves its strays. Either may be empty.
+struct StrayReport {
+  IndexSlots count;
+  IndexSlots example;
+  index_t most = highest<index_t>;  ///< the count stops here
+
+  /// Adds this thread's strays to `*running`, which is zero before and after the kernel.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void gather(const Team& team, const Strays& own,
+                                          RunningStrays* running) const {
+    if (own.count != 0) {
+      Kokkos::atomic_add(&running->strays.count, own.count);
+      store_relaxed(&running->strays.example, own.example);
+    }
+    if (!is_last_team(team, &running->arrived) || team.rank() != 0) return;
+    count.store(0, min(load_relaxed(&running->strays.count), most));
+    example.store(0, load_relaxed(&running->strays.example));
+    running->strays = {};
+  }
+};
+
+/// Runs `enqueue(report)`, waits, and throws `std::out_of_range` if there were strays.
+/// `target()` gives the words that name what has `n_bins` bins.
+template <class Exec, class Target, class Enqueue>
+void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins, const Target& target,
+                     Enqueue&& enqueue) {
+  const Readback<Strays, Exec> readback(exec);
+  enqueue(StrayReport{IndexSlots(&readback.data()->count), IndexSlots(&readback.data()->example)});
+  const Strays strays = readback.wait();
+  if (strays.count != 0) {
+    throw_bins_out_of_range(call.name(), strays.count, strays.example, n_bins, target());
+  }
+}
+
+}  // namespace winnow::detail

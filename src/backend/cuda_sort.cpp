@@ -1,0 +1,47 @@
+#include <winnow/backend/native_sort.hpp>
+
+#if defined(WINNOW_NATIVE_CUDA)
+
+#include <winnow/core/scratch.hpp>
+
+#include <cub/device/device_radix_sort.cuh>
+
+#include <stdexcept>
+#include <string>
+
+namespace winnow::detail {
+
+template <class Exec, class Key, class Value>
+Pairs<Key, Value> native_sort(const Exec& exec, Pairs<Key, Value> pairs, Pairs<Key, Value> spare,
+                              index_t count, int key_bits) {
+  cub::DoubleBuffer<Key> keys(pairs.keys, spare.keys);
+  cub::DoubleBuffer<Value> values(pairs.values, spare.values);
+  std::size_t bytes = 0;
+  const auto sort = [&](void* temporary) {
+    const cudaError_t status = cub::DeviceRadixSort::SortPairs(
+        temporary, bytes, keys, values, count, 0, key_bits, exec.cuda_stream());
+    if (status != cudaSuccess) {
+      throw std::runtime_error(std::string("winnow: CUB's sort failed: ") +
+                               cudaGetErrorString(status));
+    }
+  };
+  if (cudaSetDevice(exec.cuda_device()) != cudaSuccess) {
+    throw std::runtime_error("winnow: cannot select the device of the execution space");
+  }
+  sort(nullptr);
+  const Scratch<std::byte, Exec> temporary(exec, static_cast<index_t>(bytes));
+  sort(temporary.data());
+  return {keys.Current(), values.Current()};
+}
+
+#define WINNOW_INSTANTIATE(Key, Value)                                           \
+  template Pairs<Key, Value> native_sort(const Kokkos::Cuda&, Pairs<Key, Value>, \
+                                         Pairs<Key, Value>, index_t, int)
+WINNOW_INSTANTIATE(std::uint32_t, std::uint32_t);
+WINNOW_INSTANTIATE(std::uint32_t, index_t);
+WINNOW_INSTANTIATE(std::uint64_t, index_t);
+#undef WINNOW_INSTANTIATE
+
+}  // namespace winnow::detail
+
+#endif
