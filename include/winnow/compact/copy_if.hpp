@@ -1,0 +1,79 @@
+// copy_if: the values of the hits, in row-major order. Items are any trivially copyable type.
+// Without a predicate, the nonzero items are the hits.
+#pragma once
+
+#include <winnow/compact/emitters.hpp>
+#include <winnow/compact/engine.hpp>
+#include <winnow/compact/tile_as_values.hpp>
+#include <winnow/core/call.hpp>
+
+namespace winnow {
+namespace detail {
+
+/// Calls `use(items, marker)`.
+template <class Exec, Source S, class Predicate, class Use>
+void with_items_and_marker(const Exec& exec, const S& source, const Predicate& predicate,
+                           Use&& use) {
+  static_assert(std::is_trivially_copyable_v<item_t<S>>,
+                "winnow::copy_if: items must be trivially copyable");
+  const auto test = test_for<S>(predicate);
+  with_items(source, [&](const auto& items) {
+    with_item_marker(exec, items, test, [&](const auto& marker) { use(items, marker); });
+  });
+}
+
+template <class Exec, class Marker, class Items>
+void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& emitter,
+               IndexSlots total) {
+  using Team = compact_team_t<Exec>;
+  if constexpr (Team::may_wait && !std::same_as<Marker, StoredWords> &&
+                sizeof(typename Items::value_type) <= mark_batch_bytes) {
+    copy_in_one_pass(exec, marker, emitter.out, total);
+  } else {
+    compact(exec, marker, emitter, total);
+  }
+}
+
+}  // namespace detail
+
+/// Returns the values of the hits. Waits for `exec`.
+template <ExecutionSpace Exec, Source S, Functor Predicate = detail::Nonzero>
+detail::vector_t<item_t<S>, Exec> copy_if(const Exec& exec, const S& source,
+                                          const Predicate& predicate = {}) {
+  const detail::Call<Exec> call("winnow::copy_if");
+  call.check_source(source);
+  detail::vector_t<item_t<S>, Exec> values;
+  detail::with_items_and_marker(
+      exec, source, predicate, [&]<class Items>(const Items& items, const auto& marker) {
+        detail::compact_to_size(exec, marker, [&](std::int64_t count) {
+          values = detail::allocate<decltype(values)>(exec, call.label("values"), count);
+          return detail::EmitValues<Items>{items, detail::slots_of(values)};
+        });
+      });
+  return values;
+}
+
+/// Enqueues the filling of `out` with the first hits' values, as far as it reaches, and of the
+/// rank-0 View `count` with the full number of hits. Later slots of `out` are left as they are.
+/// Throws `std::invalid_argument` if the type of `count` is too narrow or arguments overlap.
+template <ExecutionSpace Exec, Source S, Functor Predicate, AnyView Out, AnyView Count>
+void copy_if(const Exec& exec, const S& source, const Predicate& predicate, const Out& out,
+             const Count& count) {
+  static_assert(std::same_as<item_t<Out>, item_t<S>>,
+                "winnow::copy_if: the output View needs the item type of the source");
+  const detail::Call<Exec> call("winnow::copy_if");
+  call.template check_output<1>(out, source);
+  call.template check_index_output<0>(count, call.check_source(source), source, out);
+  detail::with_items_and_marker(
+      exec, source, predicate, [&]<class Items>(const Items& items, const auto& marker) {
+        detail::copy_hits(exec, marker, detail::EmitValues<Items>{items, detail::slots_of(out)},
+                          detail::IndexSlots(count));
+      });
+}
+
+template <ExecutionSpace Exec, Source S, AnyView Out, AnyView Count>
+void copy_if(const Exec& exec, const S& source, const Out& out, const Count& count) {
+  winnow::copy_if(exec, source, detail::Nonzero{}, out, count);
+}
+
+}  // namespace winnow
