@@ -1,0 +1,5 @@
+// Selection: the k best items.
+#pragma once
+
+#include <winnow/select/argmin.hpp>
+#include <winnow/select/smallest_k.hpp>

@@ -1,0 +1,48 @@
+// An item as selection sees it, and its way back into the caller's results.
+#pragma once
+
+#include <winnow/core/ordering.hpp>
+#include <winnow/core/outputs.hpp>
+
+namespace winnow::detail {
+
+/// The largest k that the strategies with a list per team take.
+inline constexpr int most_shortlisted = 1024;
+
+/// No two items are equal candidates, so "the k best" has one answer on every back end.
+template <class Key>
+struct Candidate {
+  Key key;
+  index_t index;
+
+  /// Worse than every item.
+  KOKKOS_FORCEINLINE_FUNCTION static Candidate none() { return {highest<Key>, highest<index_t>}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool exists() const { return index != highest<index_t>; }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool beats(const Candidate& other) const {
+    return key == other.key ? index < other.index : key < other.key;
+  }
+};
+
+/// Writes the winners, best first.
+template <class Order, class Items>
+struct Winners {
+  Items items;
+  Slots<typename Order::Value> values;
+  IndexSlots indices;
+
+  KOKKOS_FUNCTION void store(index_t place, const Candidate<typename Order::Key>& winner) const {
+    if (winner.exists()) {
+      // Only a zero or a NaN has to be read again, for its sign and payload.
+      values[place] =
+          Order::is_ambiguous(winner.key) ? items(winner.index) : Order::value(winner.key);
+      indices.store(place, winner.index);
+    } else {
+      values[place] = Order::value(Order::worst_number_key);
+      indices.store(place, no_index);
+    }
+  }
+};
+
+}  // namespace winnow::detail
