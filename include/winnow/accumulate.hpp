@@ -1,0 +1,5 @@
+// Accumulation: totals per bin.
+#pragma once
+
+#include <winnow/accumulate/scatter.hpp>
+#include <winnow/accumulate/scatter_add.hpp>
