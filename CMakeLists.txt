@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(Winnow VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Compaction, top-k selection and concurrent accumulation on Kokkos")
+
+option(WINNOW_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_BUILD_PERF_TESTS "Build the benchmark" OFF)
+option(WINNOW_INSTALL "Install the library and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_PORTABLE_ONLY "Use the pure-Kokkos primitives on every back end" OFF)
+option(WINNOW_REQUIRE_CUDA "Stop unless Kokkos has CUDA enabled" OFF)
+option(WINNOW_WARNINGS_AS_ERRORS "Treat warnings in Winnow's own targets as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Warnings.cmake)
+
+winnow_find_kokkos()
+
+add_library(winnow src/backend/cuda_sort.cpp src/errors.cpp src/footprint.cpp src/scratch_pool.cpp)
+add_library(Winnow::winnow ALIAS winnow)
+set_target_properties(winnow PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(winnow PUBLIC cxx_std_20)
+target_compile_definitions(winnow PUBLIC $<$<BOOL:${WINNOW_PORTABLE_ONLY}>:WINNOW_PORTABLE_ONLY>)
+target_include_directories(winnow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(winnow PUBLIC Kokkos::kokkos)
+winnow_enable_warnings(winnow)
+
+if(WINNOW_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(WINNOW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(unit_tests)
+endif()
+if(WINNOW_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(WINNOW_BUILD_PERF_TESTS)
+  add_subdirectory(perf_tests)
+endif()

@@ -1,0 +1,13 @@
+# Turns on the warnings that Winnow's own targets are kept free of.
+function(winnow_enable_warnings target)
+  if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  if(WINNOW_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+    if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      target_compile_options(${target} PRIVATE "SHELL:-Werror all-warnings")
+    endif()
+  endif()
+endfunction()

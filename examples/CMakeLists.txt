@@ -1,0 +1,47 @@
+function(winnow_add_example name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE Winnow::winnow)
+  winnow_enable_warnings(${name})
+endfunction()
+
+# Each of these checks itself against a plain loop, so it is a test as well.
+set(demos find_in_matrix search_text cheapest_costs joint_histogram rasterise)
+foreach(demo IN LISTS demos)
+  winnow_add_example(${demo})
+  list(APPEND demo_commands COMMAND ${demo})
+  if(WINNOW_BUILD_TESTS)
+    add_test(NAME example_${demo} COMMAND ${demo})
+    set_tests_properties(example_${demo} PROPERTIES LABELS example)
+  endif()
+endforeach()
+add_custom_target(demo ${demo_commands} USES_TERMINAL)
+
+winnow_find_kokkos_kernels()
+if(NOT TARGET Kokkos::kokkoskernels)
+  message(STATUS "No Kokkos Kernels was found beside this Kokkos: matrix_report is not built")
+  return()
+endif()
+winnow_add_example(matrix_report)
+target_link_libraries(matrix_report PRIVATE Kokkos::kokkoskernels)
+if(WINNOW_BUILD_TESTS)
+  function(winnow_add_matrix_test file expected)
+    add_test(NAME example_matrix_report_${file}
+             COMMAND matrix_report ${CMAKE_CURRENT_SOURCE_DIR}/data/${file}.mtx 100 2)
+    set_tests_properties(example_matrix_report_${file} PROPERTIES
+                         LABELS example PASS_REGULAR_EXPRESSION "${expected}")
+  endfunction()
+  winnow_add_matrix_test(springs [[3 entries of magnitude over 100
+  .0, 0. 250
+  .1, 2. -120.5
+  .2, 1. -120.5
+The 2 smallest entries
+  .1, 2. -120.5
+  .2, 1. -120.5
+Totals of 4 columns
+  0: 210
+  1: -70.5
+  2: -90.25
+  3: 0.25
+]])
+  winnow_add_matrix_test(truncated "line 5: expected a row, a column and a value")
+endif()

@@ -1,0 +1,36 @@
+// CUB's counterparts of Winnow's calls. Each function prepares a call, with its temporary storage,
+// and returns what runs it; or nothing, where this build or this CUB has no such call.
+#pragma once
+
+#include "contest.hpp"
+
+namespace perf::cub_peer {
+
+#if defined(KOKKOS_ENABLE_CUDA)
+inline constexpr bool available = true;
+#else
+inline constexpr bool available = false;
+#endif
+
+template <class T>
+Contest::Run find_indices(const T* in, Index n, T limit, int* out, int* count);
+
+template <class T>
+Contest::Run copy_if(const T* in, Index n, T limit, T* out, int* count);
+
+template <class T>
+Contest::Run argmin(const T* in, Index n, T* value, int* index);
+
+/// The results are in no order.
+template <class T>
+Contest::Run smallest_k(const T* in, Index n, Index k, T* values, int* indices);
+
+/// A radix sort by bin, then a reduction by key, then the addition of the sums into the target.
+template <class T>
+Contest::Run scatter_add(const int* bins, const T* values, Index n, int n_bins, T* target);
+
+/// A radix sort of the indices, by as many bits as the keys need.
+template <class Key>
+Contest::Run sort_indices(const Key* keys, Index n, int n_bins, int* indices);
+
+}  // namespace perf::cub_peer

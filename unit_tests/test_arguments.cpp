@@ -1,0 +1,76 @@
+// Bad arguments are refused before anything is written.
+#include "support.hpp"
+
+#include <winnow/winnow.hpp>
+
+#include <catch2/matchers/catch_matchers_exception.hpp>
+
+namespace test {
+
+#define CHECK_REFUSED(call, message) \
+  CHECK_THROWS_MATCHES(call, std::invalid_argument, Catch::Matchers::Message(message))
+
+SPACE_TEST("numbers out of range") {
+  const TestType exec;
+  const auto items = to_view<TestType>(std::vector<int>(300, 1));
+  const auto one = [](Index /*i*/, Index /*j*/) { return 1; };
+  CHECK_REFUSED(winnow::smallest_k(exec, items, -2),
+                "winnow::smallest_k: k is -2, but must not be negative");
+  CHECK_REFUSED(winnow::computed(3, -1, one),
+                "winnow::computed: an extent is -1, but must not be negative");
+  CHECK_REFUSED(winnow::computed(Index{1} << 40, Index{1} << 40, one),
+                "winnow::computed: the extents give more than 2^42 items");
+  CHECK_REFUSED(winnow::BitMask<typename TestType::memory_space>(exec, "mask", -1),
+                "winnow::BitMask: n is -1, but must not be negative");
+
+  const Vector<std::uint8_t, TestType> narrow("narrow", 3);
+  const auto count = scalar<TestType>(77);
+  CHECK_REFUSED(winnow::find_indices(exec, items, narrow, count),
+                "winnow::find_indices: View \"narrow\" holds numbers from 0 to 255, but the call "
+                "may write 299");
+  CHECK(value_of(count) == 77);
+  CHECK_REFUSED(winnow::count_if(exec, items, Scalar<int, TestType>()),
+                "winnow::count_if: a rank-0 output View is not allocated");
+}
+
+SPACE_TEST("shapes that do not match") {
+  const TestType exec;
+  const Vector<int, TestType> three("three", 3);
+  const Vector<int, TestType> four("four", 4);
+  const Vector<int, TestType> five("five", 5);
+  CHECK_REFUSED(
+      winnow::scatter_add(exec, three, four, five),
+      "winnow::scatter_add: extent 0 of View \"four\" is 4, but must be 3, as in View \"three\"");
+  CHECK_THROWS_AS(winnow::smallest_k(exec, three, four, five), std::invalid_argument);
+  CHECK_THROWS_AS(winnow::make_mask(exec, three, winnow::make_mask(exec, four)),
+                  std::invalid_argument);
+  const Kokkos::View<int**, typename TestType::memory_space> pairs("pairs", 3, 2);
+  CHECK_THROWS_AS(winnow::find_coordinates(exec, three, pairs, scalar<TestType>(0)),
+                  std::invalid_argument);
+}
+
+SPACE_TEST("outputs that overlap other arguments") {
+  const TestType exec;
+  const auto items = to_view<TestType, int>({1, 0, 1, 1, 9, 9, 9, 9});
+  const auto part = [&](int first, int last) {
+    return Kokkos::subview(items, std::pair(first, last));
+  };
+  const auto count = scalar<TestType>(77);
+  CHECK_REFUSED(winnow::find_indices(exec, part(0, 4), part(3, 8), count),
+                "winnow::find_indices: the output, View \"items\", overlaps View \"items\"");
+  CHECK_THROWS_AS(winnow::count_if(exec, items, Kokkos::subview(items, 7)), std::invalid_argument);
+  CHECK_THROWS_AS(winnow::scatter_add(exec, items, items, items), std::invalid_argument);
+  CHECK_THROWS_AS(winnow::smallest_k(exec, part(0, 2), part(2, 4), part(3, 5)),
+                  std::invalid_argument);
+  winnow::find_indices(exec, part(0, 4), part(4, 8), count);
+  CHECK(to_vector(items) == std::vector{1, 0, 1, 1, 0, 2, 3, 9});
+
+  const Kokkos::View<int**, Kokkos::LayoutRight, typename TestType::memory_space> table(
+      items.data(), 4, 2);
+  const auto column = [&](int j) { return Kokkos::subview(table, Kokkos::ALL, j); };
+  CHECK_THROWS_AS(winnow::find_indices(exec, column(1), column(1), count), std::invalid_argument);
+  winnow::find_indices(exec, column(0), column(1), count);
+  CHECK(to_vector(items) == std::vector{1, 0, 1, 1, 0, 3, 3, 9});
+}
+
+}  // namespace test

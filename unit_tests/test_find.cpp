@@ -1,0 +1,109 @@
+#include "support.hpp"
+
+#include <winnow/compact.hpp>
+
+namespace test {
+
+template <class Exec, class T>
+void check_find(const std::vector<T>& items, int limit) {
+  const Exec exec;
+  const auto view = to_view<Exec>(items);
+  const auto below = winnow::less_than(limit);
+  const Indices expected = serial_find(items, [&](T item) { return item < limit; });
+  const auto hits = static_cast<Index>(expected.size());
+  CHECK(winnow::count_if(exec, view, below) == hits);
+  CHECK(identical(to_vector(winnow::find_indices(exec, view, below)), expected));
+
+  for (const Index room : {hits + 2, hits / 2}) {
+    // The last slot is a guard that the call is not given.
+    const auto out = to_view<Exec>(std::vector<int>(room + 1, -7));
+    const auto count = scalar<Exec>(77);
+    winnow::find_indices(exec, view, below, Kokkos::subview(out, std::pair<Index, Index>(0, room)),
+                         count);
+    Indices filled(expected.begin(), expected.begin() + std::min(room, hits));
+    filled.resize(room + 1, -7);
+    CHECK(identical(to_vector<Index>(out), filled));
+    CHECK(value_of(count) == hits);
+  }
+}
+
+SPACE_TEST("find_indices at every size and density") {
+  for (const Index n : sizes) {
+    const auto items = random_items<float>(n, 0, 999);
+    for (const int limit : {0, 1, 500, 1000}) {
+      CAPTURE(n, limit);
+      check_find<TestType>(items, limit);
+    }
+  }
+}
+
+SPACE_TEST("find_indices at every item width") {
+  check_find<TestType>(random_items<std::uint8_t>(100'001, 0, 99), 30);
+  check_find<TestType>(random_items<std::int16_t>(100'001, 0, 99), 30);
+  check_find<TestType>(random_items<double>(100'001, 0, 99), 30);
+}
+
+SPACE_TEST("clustered hits in tiles of several spans") {
+  auto items = random_items<std::uint8_t>(40'000'000, 1, 1);
+  for (const Index first : {0, 777'777, 20'000'001, 39'900'000}) {
+    std::fill_n(items.begin() + first, 100'000, 0);
+  }
+  check_find<TestType>(items, 1);
+}
+
+SPACE_TEST("a subview may start at any byte") {
+  const auto items = random_items<std::uint8_t>(5000, 0, 3);
+  const auto view = to_view<TestType>(items);
+  for (int first = 1; first < 16; ++first) {
+    const std::vector<std::uint8_t> tail(items.begin() + first, items.end());
+    const auto found =
+        winnow::find_indices(TestType(), Kokkos::subview(view, std::pair(first, 5000)));
+    CHECK(identical(to_vector(found), serial_find(tail, [](int item) { return item != 0; })));
+  }
+}
+
+template <class Exec>
+struct CountedTest {
+  Vector<int, Exec> times;
+
+  KOKKOS_FUNCTION bool operator()(int item) const {
+    Kokkos::atomic_add(&times(item), 1);
+    return item % 3 == 0;
+  }
+};
+
+struct Itself {
+  KOKKOS_FUNCTION int operator()(Index i) const { return static_cast<int>(i); }
+};
+
+SPACE_TEST("each item is tested once") {
+  constexpr Index n = 50'001;
+  const CountedTest<TestType> counted{Vector<int, TestType>("times", n)};
+  const auto source = winnow::computed(n, Itself{});
+  CHECK(winnow::find_indices(TestType(), source, counted).size() == 16'667);
+  winnow::find_indices(TestType(), source, counted, Vector<int, TestType>("out", 9),
+                       scalar<TestType>(0));
+  CHECK(identical(to_vector(counted.times), std::vector<int>(n, 2)));
+}
+
+// CPUs never choose this strategy, so this is where CI sees its logic.
+SPACE_TEST("compaction in one pass") {
+  namespace detail = winnow::detail;
+  if constexpr (detail::is_cpu<TestType>) {
+    for (const Index n : {300'001, 5, 100'000}) {
+      const auto items = random_items<int>(n, 0, 1);
+      const Indices expected = serial_find(items, [](int item) { return item != 0; });
+      const Vector<Index, TestType> out("out", expected.size());
+      Index count = -1;
+      detail::with_marker(
+          TestType(), to_view<TestType>(items), detail::Nonzero{}, [&](auto marker) {
+            const detail::EmitIndices<Index> emitter{{}, detail::slots_of(out)};
+            detail::compact_in_one_pass(TestType(), marker, emitter, detail::IndexSlots(&count));
+          });
+      CHECK(identical(to_vector(out), expected));
+      CHECK(count == static_cast<Index>(expected.size()));
+    }
+  }
+}
+
+}  // namespace test

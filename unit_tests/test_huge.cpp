@@ -1,0 +1,36 @@
+// Sizes at which 32-bit indices and counts overflow.
+#include "support.hpp"
+
+#include <winnow/winnow.hpp>
+
+namespace test {
+
+/// One for the last item, and zero for all others.
+struct OnlyLast {
+  Index last;
+  KOKKOS_FUNCTION std::uint8_t operator()(Index i) const { return i == last ? 1 : 0; }
+};
+
+SPACE_TEST("only the last of billions of items matters") {
+  const TestType exec;
+  const Indices all{(Index{1} << 31) - 2, (Index{1} << 31) + 1, (Index{1} << 32) + 1};
+  for (const Index n : winnow::detail::is_cpu<TestType> ? Indices{all.back()} : all) {
+    CAPTURE(n);
+    const auto source = winnow::computed(n, OnlyLast{n - 1});
+    CHECK(winnow::count_if(exec, source, winnow::at_least(0)) == n);
+    CHECK(winnow::argmax(exec, source).index == n - 1);
+
+    const Vector<Index, TestType> out("out", 1);
+    const auto count = scalar<TestType, Index>(77);
+    winnow::find_indices(exec, source, out, count);
+    CHECK(to_vector(out) == Indices{n - 1});
+    CHECK(value_of(count) == 1);
+    CHECK(to_vector(winnow::find_indices(exec, winnow::make_mask(exec, source))) == Indices{n - 1});
+
+    const Vector<Index, TestType> totals("totals", 2);
+    winnow::scatter_add(exec, source, source, totals);
+    CHECK(to_vector(totals) == Indices{0, 1});
+  }
+}
+
+}  // namespace test

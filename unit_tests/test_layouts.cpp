@@ -1,0 +1,124 @@
+// Every kind of source is numbered in row-major order, in each family.
+#include "support.hpp"
+
+#include <winnow/winnow.hpp>
+
+namespace test {
+
+/// The item with this row-major number.
+KOKKOS_INLINE_FUNCTION int item_at(Index number) { return static_cast<int>(number * 7919 % 101); }
+
+std::vector<int> items_of(Index n) {
+  std::vector<int> items(n);
+  for (Index i = 0; i < n; ++i) items[i] = item_at(i);
+  return items;
+}
+
+/// Fills a View of rank up to 4 through its own subscripts.
+template <class Exec, class View>
+View filled(const View& view) {
+  Kokkos::parallel_for(
+      Range<Exec>(0, static_cast<Index>(view.size())), KOKKOS_LAMBDA(Index i) {
+        const Index per_2 = view.extent(3);
+        const Index per_1 = per_2 * view.extent(2);
+        const Index per_0 = per_1 * view.extent(1);
+        view.access(i / per_0, i % per_0 / per_1, i % per_1 / per_2, i % per_2) = item_at(i);
+      });
+  return view;
+}
+
+template <class Exec, class Source>
+void check_coordinates(const Source& source, const Indices& extents, const Indices& origin = {}) {
+  const auto hits = serial_find(items_of(source.size()), [](int item) { return item < 30; });
+  Indices expected(hits.size() * extents.size());
+  for (std::size_t hit = 0; hit < hits.size(); ++hit) {
+    Index rest = hits[hit];
+    for (std::size_t d = extents.size(); d-- > 0; rest /= extents[d]) {
+      expected[hit * extents.size() + d] = rest % extents[d] + (origin.empty() ? 0 : origin[d]);
+    }
+  }
+  CAPTURE(extents);
+  CHECK(identical(to_vector(winnow::find_coordinates(Exec(), source, winnow::less_than(30))),
+                  expected));
+  CHECK(winnow::count_if(Exec(), source, winnow::less_than(30)) == static_cast<Index>(hits.size()));
+}
+
+template <class Data, class Layout, class Exec>
+using ViewOf = Kokkos::View<Data, Layout, typename Exec::memory_space>;
+using Left = Kokkos::LayoutLeft;
+using Right = Kokkos::LayoutRight;
+
+SPACE_TEST("matrices of both layouts") {
+  for (const Indices& extents :
+       {Indices{0, 5}, {1, 100}, {100, 1}, {3, 5000}, {5000, 3}, {333, 777}}) {
+    check_coordinates<TestType>(
+        filled<TestType>(ViewOf<int**, Left, TestType>("left", extents[0], extents[1])), extents);
+    check_coordinates<TestType>(
+        filled<TestType>(ViewOf<int**, Right, TestType>("right", extents[0], extents[1])), extents);
+  }
+}
+
+SPACE_TEST("higher ranks, and subviews with gaps") {
+  using Exec = TestType;
+  check_coordinates<Exec>(filled<Exec>(ViewOf<int****, Left, Exec>("left", 9, 5, 7, 11)),
+                          {9, 5, 7, 11});
+  const ViewOf<int***, Right, Exec> cube("cube", 40, 50, 60);
+  const auto inner = std::pair(3, 38);
+  check_coordinates<Exec>(filled<Exec>(Kokkos::subview(cube, inner, Kokkos::ALL, inner)),
+                          {35, 50, 35});
+  check_coordinates<Exec>(filled<Exec>(Kokkos::subview(cube, 7, Kokkos::ALL, 9)), {50});
+  const ViewOf<int**, Right, Exec> matrix("matrix", 90, 2100);
+  check_coordinates<Exec>(filled<Exec>(Kokkos::subview(matrix, inner, std::pair(1, 2000))),
+                          {35, 1999});
+  CHECK(winnow::count_if(Exec(), scalar<Exec>(4)) == 1);
+}
+
+struct ItemOfBox {
+  Index first_row;
+  Index first_column;
+  Index columns;
+
+  KOKKOS_FUNCTION int operator()(Index i) const { return item_at(i - first_row); }
+  KOKKOS_FUNCTION int operator()(Index i, Index j) const {
+    return item_at((i - first_row) * columns + j - first_column);
+  }
+};
+
+SPACE_TEST("computed sources, whose ranges need not start at 0") {
+  using Exec = TestType;
+  using ByColumns = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
+  check_coordinates<Exec>(winnow::computed(70, 900, ItemOfBox{0, 0, 900}), {70, 900});
+  check_coordinates<Exec>(winnow::computed(Range<Exec>(40, 9040), ItemOfBox{40, 0, 0}), {9000},
+                          {40});
+  const Kokkos::MDRangePolicy<Exec, ByColumns> box({5, 2}, {305, 102});
+  check_coordinates<Exec>(winnow::computed(box, ItemOfBox{5, 2, 100}), {300, 100}, {5, 2});
+}
+
+SPACE_TEST("a column-major matrix in every call") {
+  const TestType exec;
+  const auto matrix = filled<TestType>(ViewOf<int**, Left, TestType>("matrix", 301, 203));
+  const auto items = items_of(301 * 203);
+  const auto hits = serial_find(items, [](int item) { return item < 30; });
+  const auto mask = winnow::make_mask(exec, matrix, winnow::less_than(30));
+  CHECK(identical(to_vector(winnow::find_indices(exec, mask)), hits));
+  CHECK(identical(to_vector(winnow::copy_if(exec, matrix, winnow::less_than(30))),
+                  gather(items, hits)));
+
+  const Kokkos::View<short**, Right, typename TestType::memory_space> first_two("first_two", 2, 2);
+  const auto count = scalar<TestType>(0);
+  winnow::find_coordinates(exec, matrix, winnow::less_than(30), first_two, count);
+  CHECK(to_vector<Index>(first_two) == Indices{0, hits[0], 0, hits[1]});
+  CHECK(value_of(count) == static_cast<Index>(hits.size()));
+
+  for (const Index k : {700, 3000}) {
+    CHECK(identical(to_vector(winnow::smallest_k(exec, matrix, k).indices), serial_best(items, k)));
+  }
+
+  std::vector<int> expected(101);
+  for (const int item : items) expected[item] += item;
+  const Vector<int, TestType> totals("totals", 101);
+  winnow::scatter_add(exec, matrix, matrix, totals);
+  CHECK(to_vector(totals) == expected);
+}
+
+}  // namespace test

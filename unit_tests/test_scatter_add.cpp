@@ -1,0 +1,104 @@
+#include "support.hpp"
+
+#include <winnow/accumulate.hpp>
+
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <cmath>
+
+namespace test {
+
+/// The values are small whole numbers, so every order of addition gives the same sums.
+template <class Exec, class T>
+void check_add(const std::vector<int>& bins, Index n_bins) {
+  const auto n = static_cast<Index>(bins.size());
+  const auto values = random_items<T>(n, -9, 9, 2);
+  auto expected = random_items<T>(n_bins, 1, 9, 3);
+  const auto totals = to_view<Exec>(expected);
+  for (Index i = 0; i < n; ++i) expected[bins[i]] = static_cast<T>(expected[bins[i]] + values[i]);
+  winnow::scatter_add(Exec(), to_view<Exec>(bins), to_view<Exec>(values), totals);
+  CAPTURE(n, n_bins);
+  CHECK(identical(to_vector(totals), expected));
+}
+
+SPACE_TEST("scatter_add for every number of bins") {
+  for (const Index n_bins : {1, 3, 16, 1000, 4096, 4097, 3'000'000}) {
+    for (const Index n : {0, 1, 1025, 1'500'001}) {
+      check_add<TestType, double>(random_items<int>(n, 0, n_bins - 1), n_bins);
+    }
+    auto bins = random_items<int>(100'000, 0, n_bins - 1);
+    std::sort(bins.begin(), bins.end());
+    check_add<TestType, double>(bins, n_bins);
+    check_add<TestType, double>(std::vector<int>(100'000, bins.back()), n_bins);
+  }
+}
+
+SPACE_TEST("scatter_add for each kind of total") {
+  for (const Index n_bins : {7, 200'000}) {
+    const auto bins = random_items<int>(100'003, 0, n_bins - 1);
+    check_add<TestType, float>(bins, n_bins);
+    check_add<TestType, std::int64_t>(bins, n_bins);
+    check_add<TestType, std::uint8_t>(bins, n_bins);
+  }
+}
+
+template <class T>
+struct Constant {
+  T value;
+  KOKKOS_FUNCTION T operator()(Index /*i*/) const { return value; }
+};
+
+SPACE_TEST("a float sum does not stall") {
+  constexpr Index n = Index{1} << 25;
+  for (const Index n_bins : {1, 100'000}) {
+    const Vector<float, TestType> totals("totals", n_bins);
+    winnow::scatter_add(TestType(), winnow::computed(n, Constant<int>{0}),
+                        winnow::computed(n, Constant<float>{1}), totals);
+    CHECK(to_vector(totals)[0] == 33554432.0F);
+  }
+}
+
+SPACE_TEST("each bin is accurate at its own scale") {
+  const auto bins = random_items<int>(100'000, 0, 1);
+  std::vector<double> values(bins.size());
+  std::vector<long double> expected(2);
+  for (std::size_t i = 0; i < bins.size(); ++i) {
+    values[i] = (bins[i] == 0 ? 1e30 : 1e-30) * (1 + std::sin(i) / 2);
+    expected[bins[i]] += values[i];
+  }
+  const Vector<double, TestType> totals("totals", 2);
+  winnow::scatter_add(TestType(), to_view<TestType>(bins), to_view<TestType>(values), totals);
+  for (const int bin : {0, 1}) CHECK(std::abs(to_vector(totals)[bin] / expected[bin] - 1) < 1e-12);
+}
+
+SPACE_TEST("bins out of range are reported, and all other items arrive") {
+  for (const int n_bins : {0, 5, 100'000}) {
+    auto bins = random_items<int>(50'000, 0, std::max(n_bins - 1, 0));
+    bins[0] = -1;
+    bins[30'000] = n_bins;
+    std::vector<double> expected(2 * n_bins + 2);
+    Index strays = 0;
+    for (const int bin : bins) {
+      if (bin >= 0 && bin < n_bins) expected[2 * bin + 1] += 2;
+      if (bin < 0 || bin >= n_bins) ++strays;
+    }
+    // The target is a column of a wider matrix, whose other entries must stay zero.
+    const Kokkos::View<double**, Kokkos::LayoutRight, typename TestType::memory_space> matrix(
+        "matrix", n_bins + 1, 2);
+    const auto totals = Kokkos::subview(matrix, std::pair(0, n_bins), 1);
+    const auto ones = to_view<TestType>(std::vector<double>(bins.size(), 1));
+    const auto rejected = scalar<TestType>(77);
+    CHECK_THROWS_AS(winnow::scatter_add(TestType(), to_view<TestType>(bins), ones, totals),
+                    std::out_of_range);
+    winnow::scatter_add(TestType(), to_view<TestType>(bins), ones, totals, rejected);
+    CHECK(value_of(rejected) == strays);
+    CHECK(identical(to_vector(matrix), expected));
+  }
+  CHECK_THROWS_WITH(winnow::scatter_add(TestType(), to_view<TestType, int>({9, 0, 9}),
+                                        to_view<TestType, double>({1, 2, 3}),
+                                        Vector<double, TestType>("totals", 4)),
+                    "winnow::scatter_add: 2 items have a bin outside [0, 4) of View \"totals\", "
+                    "such as 9; all other items arrived");
+}
+
+}  // namespace test
