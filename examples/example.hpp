@@ -41,12 +41,16 @@ double milliseconds(const Work& work) {
   return best;
 }
 
-/// Prints the two times and the outcome of the check, and returns the exit status.
+/// Prints the outcome of the check, and returns the exit status.
+inline int report(bool right) {
+  std::printf("  %s\n", right ? "matches a plain loop" : "DIFFERS from a plain loop");
+  return right ? 0 : 1;
+}
+
 inline int report(double winnow_ms, const char* usual_way, double usual_ms, bool right) {
   std::printf("  Winnow on %s: %.3f ms; %s: %.3f ms (%.1f times as long)\n", Exec::name(),
               winnow_ms, usual_way, usual_ms, usual_ms / winnow_ms);
-  std::printf("  %s\n", right ? "matches a plain loop" : "DIFFERS from a plain loop");
-  return right ? 0 : 1;
+  return report(right);
 }
 
 /// Runs `example` between the initialisation and the finalisation of Kokkos.

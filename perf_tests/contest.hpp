@@ -53,6 +53,8 @@ class Contest {
 void add_row(const std::string& id, const std::function<void(Contest&)>& row);
 
 void add_compact_rows();
+void add_grouping_rows();
+void add_kernel_rows();
 void add_select_rows();
 void add_accumulate_rows();
 

@@ -43,6 +43,8 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   perf::add_compact_rows();
+  perf::add_grouping_rows();
+  perf::add_kernel_rows();
   perf::add_select_rows();
   perf::add_accumulate_rows();
   RatioReporter reporter;

@@ -16,11 +16,16 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
 }
 
 void throw_bins_out_of_range(const char* call, std::int64_t count, std::int64_t example,
-                             std::int64_t n_bins, const std::string& target) {
+                             std::int64_t n_bins, const std::string& context) {
   throw std::out_of_range(std::string(call) + ": " + std::to_string(count) +
-                          (count == 1 ? " item has" : " items have") + " a bin outside [0, " +
-                          std::to_string(n_bins) + ") of " + target + ", such as " +
-                          std::to_string(example) + "; all other items arrived");
+                          (count == 1 ? " item has" : " items have") + " a bin, such as " +
+                          std::to_string(example) + ", outside [0, " + std::to_string(n_bins) +
+                          ") " + context);
+}
+
+void throw_queue_overflow(const std::string& label, std::int64_t capacity, std::int64_t attempted) {
+  throw std::length_error("winnow::AppendQueue::items: \"" + label + "\" has a capacity of " +
+                          std::to_string(capacity) + ", but needed " + std::to_string(attempted));
 }
 
 }  // namespace winnow::detail

@@ -33,6 +33,32 @@ SPACE_TEST("make_mask packs the hits, and a mask is a source") {
   }
 }
 
+SPACE_TEST("and, or and not keep the bits past the end clear") {
+  const TestType exec;
+  for (const Index n : {0, 63, 64, 65, 100'001}) {
+    const auto left = random_items<int>(n, 0, 1);
+    const auto right = random_items<int>(n, 0, 1, 2);
+    const auto expected = [&](const auto& logic) {
+      std::vector<int> flags(n);
+      std::transform(left.begin(), left.end(), right.begin(), flags.begin(), logic);
+      return serial_words(flags);
+    };
+    const auto first = winnow::make_mask(exec, to_view<TestType>(left));
+    const auto second = winnow::make_mask(exec, to_view<TestType>(right));
+    CHECK(identical(to_vector(winnow::mask_and(exec, first, second).words()),
+                    expected(std::bit_and<>{})));
+    CHECK(identical(to_vector(winnow::mask_or(exec, first, second).words()),
+                    expected(std::bit_or<>{})));
+
+    winnow::mask_or(exec, first, winnow::mask_not(exec, first), second);
+    CHECK(winnow::count_if(exec, second) == n);
+    winnow::mask_not(exec, second, second);
+    CHECK(winnow::count_if(exec, second) == 0);
+    CHECK_THROWS_AS(winnow::mask_and(exec, first, Mask<TestType>(exec, "longer", n + 1)),
+                    std::invalid_argument);
+  }
+}
+
 /// Sets [firsts(i), firsts(i) + lengths(i)), and returns how many calls said that they did not fit.
 template <class Exec>
 int set_ranges(const Mask<Exec>& mask, const Vector<int, Exec>& firsts,

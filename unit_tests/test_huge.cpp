@@ -33,4 +33,27 @@ SPACE_TEST("only the last of billions of items matters") {
   }
 }
 
+template <class Exec>
+void set_around(const winnow::BitMask<typename Exec::memory_space>& mask, Index middle) {
+  Kokkos::parallel_for(
+      Range<Exec>(0, 1), KOKKOS_LAMBDA(Index) {
+        mask.set_range(middle - 2, middle + 1);
+        mask.set(mask.size() - 1);
+      });
+}
+
+SPACE_TEST("a mask of more than 2^32 bits") {
+  const TestType exec;
+  constexpr Index middle = Index{1} << 32;
+  constexpr Index n = middle + 77;
+  const winnow::BitMask<typename TestType::memory_space> mask(exec, "mask", n);
+  set_around<TestType>(mask, middle);
+  const auto hits = winnow::filter_segments(exec, to_view<TestType, Index>({0, middle, n}), mask);
+  CHECK(to_vector(hits.offsets) == Indices{0, 2, 4});
+  CHECK(to_vector(hits.indices) == Indices{middle - 2, middle - 1, middle, n - 1});
+  CHECK(to_vector(winnow::backfill_plan(exec, mask).from) == Indices{n - 4, n - 3, n - 2});
+  winnow::mask_not(exec, mask, mask);
+  CHECK(winnow::count_if(exec, mask) == n - 4);
+}
+
 }  // namespace test

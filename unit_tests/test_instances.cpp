@@ -7,7 +7,7 @@
 
 namespace test {
 
-/// One enqueue-only call of each family, with the results that they must give.
+/// The enqueue-only calls, with the results that they must give.
 template <class Exec>
 class Job {
  public:
@@ -24,9 +24,14 @@ class Job {
           if (i < static_cast<Index>(items.size())) items(i) = item_at(i, salt());
           if (i < bins) totals(i) = 0;
         });
-    winnow::find_indices(exec, items_, winnow::less_than(5), hits_, count_);
+    winnow::find_indices(exec, items_, winnow::less_than(5), found_, count_);
     winnow::smallest_k(exec, items_, values_, best_);
     winnow::scatter_add(exec, items_, items_, totals_, rejected_);
+    winnow::bucket_by(exec, items_, offsets_, bucketed_, rejected_);
+    winnow::filter_segments(exec, offsets_, items_, winnow::less_than(5), kept_offsets_, hits_,
+                            count_);
+    winnow::backfill_plan(exec, items_, winnow::less_than(5), from_, to_, moves_);
+    winnow::copy_if(exec, items_, winnow::less_than(5), copied_, count_);
   }
 
   void set_salt(int salt) const { Kokkos::deep_copy(salt_, salt); }
@@ -43,7 +48,16 @@ class Job {
     hits.resize(value_of(count_));
     Indices best = serial_best(items, static_cast<Index>(best_.size()));
     best.resize(best_.size(), winnow::no_index);
-    return hits == serial_find(items, [](int item) { return item < 5; }) &&
+    Indices found = to_vector(found_);
+    found.resize(hits.size());
+    auto copied = to_vector(copied_);
+    copied.resize(hits.size());
+    const Index new_end = size() - std::ssize(hits);
+    const Index holes = std::lower_bound(hits.begin(), hits.end(), new_end) - hits.begin();
+    return found == hits && copied == gather(items, hits) && value_of(moves_) == holes &&
+           to_vector(bucketed_) == serial_best(items, size()) &&
+           to_vector(kept_offsets_).back() == std::ssize(hits) &&
+           hits == serial_find(items, [](int item) { return item < 5; }) &&
            to_vector(best_) == best && to_vector(totals_) == totals && value_of(rejected_) == 0;
   }
 
@@ -59,6 +73,14 @@ class Job {
   Vector<Index, Exec> hits_;
   Vector<int, Exec> values_;
   Vector<Index, Exec> best_;
+  Vector<Index, Exec> found_{"found", items_.size()};
+  Vector<int, Exec> copied_{"copied", items_.size()};
+  Vector<Index, Exec> bucketed_{"bucketed", items_.size()};
+  Vector<Index, Exec> from_{"from", 9};
+  Vector<Index, Exec> to_{"to", 9};
+  Vector<Index, Exec> offsets_{"offsets", bins + 1};
+  Vector<Index, Exec> kept_offsets_{"kept_offsets", bins + 1};
+  Scalar<int, Exec> moves_{"moves"};
   Vector<int, Exec> totals_{"totals", bins};
   Scalar<int, Exec> salt_{"salt"};
   Scalar<int, Exec> count_{"count"};
@@ -74,7 +96,7 @@ SPACE_TEST("10^4 calls of mixed sizes, some after an error") {
   const TestType exec;
   const std::vector<Job<TestType>> jobs{{40'000, 10}, {7, 3}, {3000, 1100}, {0, 1}};
   const auto strays = to_view<TestType>(std::vector<int>(20'000, 9));
-  const auto picks = random_items<int>(3400, 0, 3);
+  const auto picks = random_items<int>(1500, 0, 3);
   for (std::size_t round = 0; round < picks.size(); ++round) {
     const bool checked = round % 100 == 0;
     if (checked) {
@@ -97,6 +119,30 @@ SPACE_TEST("scratch is reused, and can be released") {
   CHECK(bytes > 0);
   CHECK(winnow::scratch_bytes() == bytes);
   CHECK(job.is_right());
+}
+
+SPACE_TEST("compaction needs at most 2 bits of scratch per item, and 1 MiB") {
+  constexpr Index n = 60'000'000;
+  const TestType exec;
+  const Vector<std::uint8_t, TestType> flags("flags", n);
+  const Kokkos::View<const std::uint8_t**, Kokkos::LayoutLeft, typename TestType::memory_space>
+      matrix(flags.data(), 6000, n / 6000);
+  const auto scratch_of = [](const auto& call) {
+    winnow::release_scratch();
+    call();
+    return winnow::scratch_bytes();
+  };
+  constexpr std::size_t bound = n / 4 + (1 << 20);
+  CHECK(scratch_of([&] { winnow::copy_if(exec, flags); }) <= bound);
+  CHECK(scratch_of([&] {
+          winnow::copy_if(exec, flags, Vector<std::uint8_t, TestType>(), scalar<TestType>(0));
+        }) <= bound);
+  CHECK(scratch_of([&] { winnow::find_indices(exec, matrix); }) <= bound);
+  CHECK(scratch_of([&] { winnow::backfill_plan(exec, flags); }) <= bound);
+  CHECK(scratch_of([&] {
+          winnow::filter_segments(exec, to_view<TestType, Index>({0, n}), flags);
+        }) <= bound);
+  CHECK(scratch_of([&] { winnow::bucket_by(exec, flags, 255); }) <= bound);
 }
 
 #if KOKKOS_VERSION >= 40000  // Kokkos 3 refuses kernels from other host threads

@@ -94,11 +94,12 @@ SPACE_TEST("bins out of range are reported, and all other items arrive") {
     CHECK(value_of(rejected) == strays);
     CHECK(identical(to_vector(matrix), expected));
   }
-  CHECK_THROWS_WITH(winnow::scatter_add(TestType(), to_view<TestType, int>({9, 0, 9}),
-                                        to_view<TestType, double>({1, 2, 3}),
-                                        Vector<double, TestType>("totals", 4)),
-                    "winnow::scatter_add: 2 items have a bin outside [0, 4) of View \"totals\", "
-                    "such as 9; all other items arrived");
+  CHECK_THROWS_WITH(
+      winnow::scatter_add(TestType(), to_view<TestType, int>({9, 0, 9}),
+                          to_view<TestType, double>({1, 2, 3}),
+                          Vector<double, TestType>("totals", 4)),
+      "winnow::scatter_add: 2 items have a bin, such as 9, outside [0, 4) of View \"totals\"; "
+      "all other items arrived");
 }
 
 }  // namespace test

@@ -152,4 +152,12 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
   }
 }
 
+/// Runs `enqueue(report)` for a call that waits, and throws if a bin of `target` did not exist.
+template <class Exec, AnyView Target, class Enqueue>
+void accumulate_and_wait(const Call<Exec>& call, const Exec& exec, const Target& target,
+                         Enqueue&& enqueue) {
+  const auto context = [&] { return "of " + describe(target) + "; all other items arrived"; };
+  throw_on_strays(call, exec, size_of(target), context, enqueue);
+}
+
 }  // namespace winnow::detail

@@ -58,9 +58,9 @@ void scatter(const Exec& exec, const Policy& policy, const Target& target, Op /*
              const Body& body) {
   const detail::Call<Exec> call("winnow::scatter");
   call.template check_output<1>(target);
-  detail::throw_on_strays(
-      call, exec, detail::size_of(target), [&] { return detail::describe(target); },
-      [&](const auto& report) { detail::run_body<Op>(call, exec, policy, target, body, report); });
+  detail::accumulate_and_wait(call, exec, target, [&](const auto& report) {
+    detail::run_body<Op>(call, exec, policy, target, body, report);
+  });
 }
 
 /// Only enqueues. The rank-0 View `rejected` gets the number of bins out of range, or the largest

@@ -83,9 +83,9 @@ template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
 void scatter_add(const Exec& exec, const Bins& bins, const Values& values, const Target& target) {
   const detail::Call<Exec> call("winnow::scatter_add");
   detail::check_scatter_add(call, bins, values, target);
-  detail::throw_on_strays(
-      call, exec, detail::size_of(target), [&] { return detail::describe(target); },
-      [&](const auto& report) { detail::add_values(exec, bins, values, target, report); });
+  detail::accumulate_and_wait(call, exec, target, [&](const auto& report) {
+    detail::add_values(exec, bins, values, target, report);
+  });
 }
 
 /// Only enqueues the additions. The rank-0 View `rejected` gets the number of bins out of range.

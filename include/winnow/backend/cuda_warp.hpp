@@ -20,6 +20,30 @@ struct CudaWarp {
     return __ballot_sync(all_lanes, flag);
   }
 
+  /// The match instruction slows down with the number of different values; votes do not.
+  __device__ __forceinline__ static std::uint32_t match(std::uint32_t value, int bits) {
+    std::uint32_t peers = same_bit<0>(value) & same_bit<1>(value) & same_bit<2>(value) &
+                          same_bit<3>(value) & same_bit<4>(value);
+    if (bits <= 5) return peers;
+    peers &= same_bit<5>(value) & same_bit<6>(value);
+    return bits <= 7 ? peers : peers & same_bit<7>(value);
+  }
+
+  /// Written in PTX, since the compiler would derive the predicate twice.
+  template <int Bit>
+  __device__ __forceinline__ static std::uint32_t same_bit(std::uint32_t value) {
+    std::uint32_t agreeing = 0;
+    asm volatile(
+        "{ .reg .pred set;\n"
+        "  and.b32 %0, %1, %2;\n"
+        "  setp.ne.u32 set, %0, 0;\n"
+        "  vote.sync.ballot.b32 %0, set, -1;\n"
+        "  @!set not.b32 %0, %0; }"
+        : "=&r"(agreeing)
+        : "r"(value), "n"(1U << Bit));
+    return agreeing;
+  }
+
   template <class T>
   __device__ __forceinline__ static T shuffle(T value, int from) {
     return __shfl_sync(all_lanes, value, from);

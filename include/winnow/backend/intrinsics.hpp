@@ -121,6 +121,16 @@ KOKKOS_FORCEINLINE_FUNCTION void load_vector(const T* from, T* to) {
   }
 }
 
+/// The bytes that one `prefetch` covers.
+inline constexpr int prefetch_bytes = 128;
+
+/// Starts bringing the memory at `address` into a GPU's shared cache.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+#if defined(WINNOW_CUDA_CODE)
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
 /// Reads a word that other threads write at the same time.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T load_relaxed(const T* address) {

@@ -26,6 +26,11 @@ struct SingleLane {
   /// A word whose bit l is the flag of lane l.
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t ballot(bool flag) { return flag ? 1 : 0; }
 
+  /// A word whose bit l says that lane l has the same `value`, a number of up to 8 `bits`.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t match(std::uint32_t /*value*/, int /*bits*/) {
+    return 1;
+  }
+
   /// The value of lane `from`.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T shuffle(T value, int /*from*/) {

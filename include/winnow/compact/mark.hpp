@@ -70,8 +70,8 @@ struct MarkColumnsKernel {
       const auto low = static_cast<std::uint32_t>(shifted);
       const auto high = static_cast<std::uint32_t>(shifted >> word_bits);
       std::uint32_t* word = words + place.first / word_bits;
-      if (low != 0) Kokkos::atomic_fetch_or(word, low);
-      if (high != 0) Kokkos::atomic_fetch_or(word + 1, high);
+      if (low != 0) Kokkos::atomic_or(word, low);
+      if (high != 0) Kokkos::atomic_or(word + 1, high);
     });
   }
 };

@@ -33,6 +33,9 @@ struct TileAsValues {
                                         int /*turn*/, Marked& marked) const {
     const index_t warp_first = index_t{tile} * tile_items + team.rank() / Warp::lanes * Shape::span;
     const T* items = nullptr;
+    // While a team looks back and emits it has no loads in flight, so teams fetch for each other. A
+    // quarter of a round of tiles is early enough, and stays in the cache until it is used.
+    marker.items.will_read(team, (index_t{tile} + team.count() / 4) * tile_items, tile_items);
     marked.word = Warp::template to_item_order<Shape::group>(test_batch<Shape>(
         marker.items, marker.template place<Team>(warp_first), marker.test, marked.items, items));
     if constexpr (!loads_into_registers) memmove(marked.items, items, sizeof(marked.items));

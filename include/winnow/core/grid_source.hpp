@@ -40,6 +40,10 @@ struct GridSource {
 
   index_t row_length() const { return grid.size(grid.fastest + 1); }
 
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION static void will_read(const Team& /*team*/, index_t /*first*/,
+                                                    int /*items*/) {}
+
   template <class Shape>
   KOKKOS_FORCEINLINE_FUNCTION static bool is_aligned(index_t /*first*/) {
     return true;

@@ -2,18 +2,20 @@
 #pragma once
 
 #include <winnow/backend/native_sort.hpp>
+#include <winnow/core/grid_source.hpp>
 #include <winnow/core/partition.hpp>
 
 namespace winnow::detail {
 
+/// A digit of a key, above the key's place in its tile.
 template <class Key>
-struct DigitOfKey {
+struct DigitAndPlace {
   const Key* keys;
   int shift;
-  std::uint32_t mask;
 
-  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t item) const {
-    return static_cast<index_t>((keys[item] >> shift) & mask);
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(const Point<1>& item) const {
+    return static_cast<std::uint32_t>(keys[item[0]] >> shift) << partition_tile_bits |
+           static_cast<std::uint32_t>(item[0] & (partition_tile - 1));
   }
 };
 
@@ -22,7 +24,9 @@ struct MovePair {
   Pairs<Key, Value> from;
   Pairs<Key, Value> to;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(index_t item, index_t slot) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t word, index_t tile_first,
+                                              index_t slot) const {
+    const index_t item = tile_first + word % partition_tile;
     to.keys[slot] = from.keys[item];
     to.values[slot] = from.values[item];
   }
@@ -45,16 +49,16 @@ class PairSorter {
     if constexpr (has_native_sort<Exec>) {
       return native_sort(exec_, from, to, count_, key_bits);
     } else {
-      constexpr int widest_digit = 11;
-      const auto width = static_cast<int>(ceil_div(key_bits, ceil_div(key_bits, widest_digit)));
-      const index_t bins = index_t{1} << width;
-      const Scratch<index_t, Exec> bin_firsts(exec_, bins + 1);
-      for (int shift = 0; shift < key_bits; shift += width) {
-        const DigitOfKey<Key> digit{from.keys, shift, low_bits(min(width, key_bits - shift))};
-        partition_by_workers(exec_, count_, bins, digit, MovePair<Key, Value>{from, to},
-                             bin_firsts.data());
+      using Digits = GridSource<std::uint32_t, 1, DigitAndPlace<Key>, false>;
+      const Scratch<index_t, Exec> bin_firsts(exec_, (1 << widest_digit<Exec>)+1);
+      for_each_digit(key_bits, widest_digit<Exec>, [&](int shift, int width) {
+        partition(exec_, DigitPass<Digits, MovePair<Key, Value>>{{{{count_}}, {from.keys, shift}},
+                                                                 partition_tile_bits,
+                                                                 1 << width,
+                                                                 {from, to},
+                                                                 bin_firsts.data()});
         std::swap(from, to);
-      }
+      });
       return from;
     }
   }

@@ -38,15 +38,15 @@ struct StrayReport {
 };
 
 /// Runs `enqueue(report)`, waits, and throws `std::out_of_range` if there were strays.
-/// `target()` gives the words that name what has `n_bins` bins.
-template <class Exec, class Target, class Enqueue>
-void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins, const Target& target,
-                     Enqueue&& enqueue) {
+/// `context()` gives the words that end the message.
+template <class Exec, class Context, class Enqueue>
+void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins,
+                     const Context& context, Enqueue&& enqueue) {
   const Readback<Strays, Exec> readback(exec);
   enqueue(StrayReport{IndexSlots(&readback.data()->count), IndexSlots(&readback.data()->example)});
   const Strays strays = readback.wait();
   if (strays.count != 0) {
-    throw_bins_out_of_range(call.name(), strays.count, strays.example, n_bins, target());
+    throw_bins_out_of_range(call.name(), strays.count, strays.example, n_bins, context());
   }
 }
 

@@ -1,0 +1,125 @@
+// AppendQueue: a list that the user's own kernels add to.
+#pragma once
+
+#include <winnow/compact/queue_storage.hpp>
+#include <winnow/core/call.hpp>
+#include <winnow/core/scratch.hpp>
+
+namespace winnow {
+
+/// Items come in no particular order. Like a View, a copy shares the items of its original.
+/// `push` and `reserve` are safe from any kernel and from divergent code. The functions that take
+/// `exec` must be ordered after those kernels, as they are on the same instance.
+template <class T, class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
+class AppendQueue {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "winnow::AppendQueue: items must be trivially copyable");
+
+ public:
+  using memory_space = typename MemorySpace::memory_space;
+  using Items = Kokkos::View<T*, memory_space>;
+
+  /// Throws `std::invalid_argument` for a capacity below 0 or above 2^42.
+  template <ExecutionSpace Exec>
+  AppendQueue(const Exec& exec, const std::string& label, std::int64_t capacity) {
+    detail::require_in_range("winnow::AppendQueue", "the capacity", capacity, detail::most_items);
+    choose_seats(exec, capacity);
+    const std::int64_t held = std::int64_t{queue_.seat_count} * queue_.seat_capacity;
+    items_ = detail::allocate<Items>(exec, label, capacity + held);
+    control_ = detail::allocate<decltype(control_)>(exec, "winnow::AppendQueue::counts",
+                                                    queue_.seat_count + 1);
+    queue_.items = items_.data();
+    queue_.capacity = capacity;
+    queue_.held_items = items_.data() + capacity;
+    queue_.counts = reinterpret_cast<detail::QueueCounts*>(control_.data());
+    queue_.seats = control_.data() + 1;
+    clear(exec);
+  }
+
+  KOKKOS_FUNCTION std::int64_t capacity() const { return queue_.capacity; }
+
+  /// Adds an item. One that does not fit is counted, and `items` then throws.
+  KOKKOS_FORCEINLINE_FUNCTION void push(const T& item) const { queue_.push(item); }
+
+  /// Returns the first of n consecutive slots, which the caller must fill through `operator[]`.
+  /// Returns `no_index`, and counts them, if they do not fit. A negative n gives `no_index` too.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t reserve(std::int64_t n) const {
+    return n < 0 ? no_index : queue_.reserve(detail::min(n, detail::most_items + 1));
+  }
+
+  /// A slot that `reserve` gave.
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](std::int64_t slot) const { return items_(slot); }
+
+  /// The capacity that would have sufficed so far. Waits for `exec`.
+  template <ExecutionSpace Exec>
+  std::int64_t attempted(const Exec& exec) const {
+    return settle(exec).attempted;
+  }
+
+  /// A View of the queue's own memory that holds all items so far. Waits for `exec`.
+  /// Throws `std::length_error`, with the capacity needed, if some did not fit.
+  template <ExecutionSpace Exec>
+  Items items(const Exec& exec) const {
+    const std::int64_t count = attempted(exec);
+    if (count > capacity()) detail::throw_queue_overflow(items_.label(), capacity(), count);
+    return first_items(count);
+  }
+
+  /// As `items`, but after an overflow it gives those that did fit.
+  template <ExecutionSpace Exec>
+  Items items_that_fit(const Exec& exec) const {
+    const detail::QueueCounts counts = settle(exec);
+    return first_items(detail::min(counts.attempted, capacity() - counts.unused));
+  }
+
+  /// Enqueues the emptying of the queue.
+  template <ExecutionSpace Exec>
+  void clear(const Exec& exec) const {
+    const detail::Call<Exec> call("winnow::AppendQueue::clear");
+    call.template check_output<1>(control_);
+    constexpr std::size_t words_per_seat = sizeof(detail::QueueSeat) / sizeof(std::uint32_t);
+    detail::clear_words(exec, reinterpret_cast<std::uint32_t*>(control_.data()),
+                        static_cast<std::int64_t>(control_.size() * words_per_seat));
+  }
+
+ private:
+  /// Seats take at most as much memory as the queue; a queue too small for them has few pushes.
+  template <class Exec>
+  void choose_seats(const Exec& exec, std::int64_t capacity) {
+    constexpr int lanes = detail::team_t<Exec, detail::portable_team_size, 1>::Warp::lanes;
+    if (!detail::is_cpu<Exec> && lanes == 1) return;
+    constexpr int seat_bytes = detail::is_cpu<Exec> ? 4096 : 512;
+    constexpr int least_items = 16;
+    // Threads beyond those of `exec` get seat numbers too, so a CPU has spare ones.
+    const int seats = detail::is_cpu<Exec> ? 2 * exec.concurrency() : exec.concurrency() / lanes;
+    const auto fitting = detail::min<std::int64_t>(
+        capacity / seats, detail::max<int>(seat_bytes / sizeof(T), least_items));
+    if (fitting < least_items) return;
+    queue_.seat_count = seats;
+    queue_.seat_capacity = static_cast<int>(fitting);
+  }
+
+  template <class Exec>
+  detail::QueueCounts settle(const Exec& exec) const {
+    using Team = detail::team_t<Exec, detail::portable_team_size, 1>;
+    const detail::Call<Exec> call("winnow::AppendQueue::settle");
+    call.template check_output<1>(items_);
+    const detail::Readback<detail::QueueCounts, Exec> counts(exec);
+    const detail::ZeroedScratch<int, Exec> arrived(exec, 1);
+    const auto teams =
+        detail::ceil_div(detail::max(queue_.seat_count, 1), Team::size / Team::Warp::lanes);
+    Team::launch(exec, "winnow::compact::settle_queue", static_cast<int>(teams),
+                 detail::SettleKernel<Team, T>{queue_, arrived.data(), counts.data()});
+    return counts.wait();
+  }
+
+  Items first_items(std::int64_t count) const {
+    return Kokkos::subview(items_, Kokkos::pair<std::int64_t, std::int64_t>(0, count));
+  }
+
+  Items items_;                                             ///< the queue, then the seats' items
+  Kokkos::View<detail::QueueSeat*, memory_space> control_;  ///< the counts, then the seats
+  detail::QueueStorage<T> queue_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,167 @@
+// filter_segments: the hits of each segment of a source. Segment s holds the items from
+// `offsets(s)` up to `offsets(s + 1)`; the offsets ascend from 0 to the number of items. The
+// indices are those of the source, ascending. Without a predicate, the nonzero items are the hits.
+//
+// The items are compacted with no regard to segments, so no segment's length affects the balance.
+// Each new offset is then the number of hits before the old one.
+#pragma once
+
+#include <winnow/compact/emitters.hpp>
+#include <winnow/compact/engine.hpp>
+#include <winnow/core/call.hpp>
+#include <winnow/core/segments.hpp>
+
+namespace winnow {
+namespace detail {
+
+/// Writes for each word of a mask the number of hits before it in its tile.
+template <class Team>
+struct RankWordsKernel {
+  using Shared = NoSharedMemory;
+  using Warp = typename Team::Warp;
+  static_assert(Tiling<Team>::most_spans * Team::size * word_bits <= 1 << 16);
+
+  StoredWords mask;
+  Tiling<Team> tiling;
+  std::uint16_t* ranks;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    int own = 0;
+    tiling.mark(team, team.index(), mask, [&](int, std::uint32_t word) { own += popcount(word); });
+    int before = Warp::shuffle(team.scan(own).before, 0);
+    const index_t first_word = tiling.first_word(team, team.index());
+    tiling.mark(team, team.index(), mask, [&](int span, std::uint32_t word) {
+      const Prefix<int> hits = Warp::scan(popcount(word));
+      const index_t at = first_word + span * Warp::lanes;
+      if (at < word_count(mask.size()))
+        ranks[at] = static_cast<std::uint16_t>(before + hits.before);
+      before += hits.total;
+    });
+  }
+};
+
+struct HitsBefore {
+  const std::uint32_t* words;
+  const std::uint16_t* word_ranks;
+  const index_t* tile_ranks;
+  index_t words_per_tile;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t item) const {
+    if (item == 0) return 0;
+    const index_t at = (item - 1) / word_bits;
+    return tile_ranks[at / words_per_tile] + word_ranks[at] +
+           popcount(words[at] & bits_below(item, at));
+  }
+};
+
+template <class Offsets>
+struct MapOffsets {
+  Offsets offsets;
+  index_t items;
+  HitsBefore hits_before;
+  IndexSlots new_offsets;
+  IndexSlots count;
+
+  KOKKOS_FUNCTION void operator()(index_t segment) const {
+    const auto offset = static_cast<index_t>(offsets(segment));
+    const bool valid = segment + 1 == offsets.size()
+                           ? offset == items
+                           : offset <= static_cast<index_t>(offsets(segment + 1));
+    if (!valid || (segment == 0 && offset != 0)) count.store(0, no_index);
+    new_offsets.store(segment, hits_before(clamp(offset, 0, items)));
+  }
+};
+
+/// Enqueues the writing of the new offsets and of the count, which is `no_index` for bad offsets;
+/// then of the indices to the View `indices()`.
+template <class Exec, Source Offsets, Source S, class Predicate, class Indices>
+void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source,
+                       const Predicate& predicate, IndexSlots new_offsets, IndexSlots count,
+                       Indices&& indices) {
+  using Team = compact_team_t<Exec>;
+  const index_t n = size_of(source);
+  with_marker(exec, source, predicate, [&](const auto& marker) {
+    const MarkedHits<Exec> hits(exec, marker, count);
+    const Scratch<std::uint16_t, Exec> word_ranks(exec, word_count(n));
+    Team::launch(exec, "winnow::compact::rank_words", hits.tiling().tiles,
+                 RankWordsKernel<Team>{hits.mask(), hits.tiling(), word_ranks.data()});
+    const HitsBefore hits_before{hits.mask().data, word_ranks.data(), hits.tile_offsets(),
+                                 index_t{hits.tiling().spans} * Team::size};
+    with_items(offsets, [&]<class Items>(const Items& items) {
+      launch_range(exec, "winnow::compact::map_offsets", items.size(),
+                   MapOffsets<Items>{items, n, hits_before, new_offsets, count});
+    });
+    const auto out = indices();
+    hits.emit(EmitIndices<typename decltype(out)::value_type>{{}, slots_of(out)});
+  });
+}
+
+template <class Exec, Source Offsets, Source S>
+void check_segments(const Call<Exec>& call, const Offsets& offsets, const S& source) {
+  static_assert(rank_of<Offsets> == 1 && IndexNumber<item_t<Offsets>>,
+                "winnow: offsets must be integers, in a source of rank 1");
+  // Kokkos Kernels gives a matrix with no rows no offsets.
+  if (call.check_source(offsets) == 0 && call.check_source(source) != 0) {
+    call.refuse(describe(offsets) + " holds no offsets, but " + describe(source) + " holds " +
+                std::to_string(size_of(source)) + " items");
+  }
+}
+
+}  // namespace detail
+
+/// Returns the hits by segment. Waits for `exec`. Throws `std::invalid_argument` for bad offsets.
+template <ExecutionSpace Exec, Source Offsets, Source S, Functor Predicate = detail::Nonzero>
+Segments<typename Exec::memory_space> filter_segments(const Exec& exec, const Offsets& offsets,
+                                                      const S& source,
+                                                      const Predicate& predicate = {}) {
+  using Vector = detail::vector_t<std::int64_t, Exec>;
+  const detail::Call<Exec> call("winnow::filter_segments");
+  detail::check_segments(call, offsets, source);
+  const detail::Readback<std::int64_t, Exec> total(exec);
+  Segments<typename Exec::memory_space> hits;
+  hits.offsets = detail::allocate<Vector>(exec, call.label("offsets"), detail::size_of(offsets));
+  detail::filter_by_segment(
+      exec, offsets, source, predicate, detail::IndexSlots(hits.offsets),
+      detail::IndexSlots(total.data()), [&] {
+        const std::int64_t count = total.wait();
+        if (count == no_index) {
+          call.refuse("the offsets in " + detail::describe(offsets) + " must ascend from 0 to " +
+                      std::to_string(detail::size_of(source)) + ", the size of " +
+                      detail::describe(source));
+        }
+        return hits.indices = detail::allocate<Vector>(exec, call.label("indices"), count);
+      });
+  detail::wait_for(exec);
+  return hits;
+}
+
+/// Enqueues the filling of `new_offsets`, of `indices` as far as it reaches, and of the signed
+/// rank-0 View `count` with the full number of hits, or with `no_index` for bad offsets.
+/// Throws `std::invalid_argument` if the two lists of offsets differ in length, an output's type is
+/// too narrow, or arguments overlap.
+template <ExecutionSpace Exec, Source Offsets, Source S, Functor Predicate, AnyView NewOffsets,
+          AnyView Indices, AnyView Count>
+void filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
+                     const Predicate& predicate, const NewOffsets& new_offsets,
+                     const Indices& indices, const Count& count) {
+  static_assert(std::is_signed_v<item_t<Count>>,
+                "winnow::filter_segments: the count needs a signed type, to report bad offsets");
+  const detail::Call<Exec> call("winnow::filter_segments");
+  const std::int64_t n = call.check_source(source);
+  detail::check_segments(call, offsets, source);
+  call.template check_index_output<1>(new_offsets, n, offsets, source);
+  call.template check_index_output<1>(indices, n - 1, offsets, source, new_offsets);
+  call.template check_index_output<0>(count, n, offsets, source, new_offsets, indices);
+  call.check_same_shape(offsets, new_offsets);
+  detail::filter_by_segment(exec, offsets, source, predicate, detail::IndexSlots(new_offsets),
+                            detail::IndexSlots(count), [&] { return indices; });
+}
+
+template <ExecutionSpace Exec, Source Offsets, Source S, AnyView NewOffsets, AnyView Indices,
+          AnyView Count>
+void filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
+                     const NewOffsets& new_offsets, const Indices& indices, const Count& count) {
+  winnow::filter_segments(exec, offsets, source, detail::Nonzero{}, new_offsets, indices, count);
+}
+
+}  // namespace winnow

@@ -1,0 +1,56 @@
+// for_each_hit: calls `emit(slot, index)` exactly once per hit, where the hits in row-major order
+// have the slots 0, 1, 2 and so on. The calls run in parallel with each other and with the tests of
+// other items. Without a predicate, the nonzero items are the hits.
+#pragma once
+
+#include <winnow/compact/emitters.hpp>
+#include <winnow/compact/engine.hpp>
+#include <winnow/core/call.hpp>
+
+namespace winnow {
+namespace detail {
+
+template <class Exec, Source S, class Predicate, class Emit>
+void emit_each(const Exec& exec, const S& source, const Predicate& predicate, const Emit& emit,
+               IndexSlots total) {
+  static_assert(std::invocable<const Emit&, index_t, index_t>,
+                "winnow::for_each_hit: the emitter must take a slot and an index");
+  with_marker(exec, source, predicate, [&](const auto& marker) {
+    compact(exec, marker, EmitByFunctor<Emit>{{}, emit}, total);
+  });
+}
+
+}  // namespace detail
+
+/// Returns the number of hits. Waits for `exec`.
+template <ExecutionSpace Exec, Source S, Functor Predicate, Functor Emit>
+std::int64_t for_each_hit(const Exec& exec, const S& source, const Predicate& predicate,
+                          const Emit& emit) {
+  const detail::Call<Exec> call("winnow::for_each_hit");
+  call.check_source(source);
+  const detail::Readback<std::int64_t, Exec> total(exec);
+  detail::emit_each(exec, source, predicate, emit, detail::IndexSlots(total.data()));
+  return total.wait();
+}
+
+template <ExecutionSpace Exec, Source S, Functor Emit>
+std::int64_t for_each_hit(const Exec& exec, const S& source, const Emit& emit) {
+  return winnow::for_each_hit(exec, source, detail::Nonzero{}, emit);
+}
+
+/// Only enqueues. The rank-0 View `count` gets the number of hits.
+/// Throws `std::invalid_argument` if its type is too narrow or it overlaps the source.
+template <ExecutionSpace Exec, Source S, Functor Predicate, Functor Emit, AnyView Count>
+void for_each_hit(const Exec& exec, const S& source, const Predicate& predicate, const Emit& emit,
+                  const Count& count) {
+  const detail::Call<Exec> call("winnow::for_each_hit");
+  call.template check_index_output<0>(count, call.check_source(source), source);
+  detail::emit_each(exec, source, predicate, emit, detail::IndexSlots(count));
+}
+
+template <ExecutionSpace Exec, Source S, Functor Emit, AnyView Count>
+void for_each_hit(const Exec& exec, const S& source, const Emit& emit, const Count& count) {
+  winnow::for_each_hit(exec, source, detail::Nonzero{}, emit, count);
+}
+
+}  // namespace winnow

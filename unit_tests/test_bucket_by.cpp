@@ -1,0 +1,98 @@
+#include "support.hpp"
+
+#include <winnow/compact.hpp>
+
+#include <numeric>
+
+namespace test {
+
+struct SerialBuckets {
+  Indices offsets;
+  Indices indices;
+
+  /// Keys out of range sort last.
+  SerialBuckets(std::vector<int> keys, int n_bins) : offsets(n_bins + 2) {
+    for (int& key : keys) {
+      if (key < 0 || key > n_bins) key = n_bins;
+      ++offsets[key + 1];
+    }
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    offsets.pop_back();
+    indices = serial_best(keys, std::ssize(keys));
+  }
+};
+
+template <class Exec>
+void check_buckets(const std::vector<int>& keys, int n_bins) {
+  CAPTURE(keys.size(), n_bins);
+  const SerialBuckets expected(keys, n_bins);
+  const auto buckets = winnow::bucket_by(Exec(), to_view<Exec>(keys), n_bins);
+  CHECK(identical(to_vector(buckets.offsets), expected.offsets));
+  CHECK(identical(to_vector(buckets.indices), expected.indices));
+}
+
+SPACE_TEST("bucket_by is a stable sort for any number of buckets") {
+  for (const int n_bins : {1, 27, 31, 32, 255, 256, 2047, 2048, 70'000, 5'000'000}) {
+    for (const Index n : {0, 1, 4097, 200'003}) {
+      check_buckets<TestType>(random_items<int>(n, 0, n_bins - 1), n_bins);
+    }
+    check_buckets<TestType>(std::vector<int>(10'001, n_bins - 1), n_bins);
+  }
+  check_buckets<TestType>({}, 0);
+}
+
+SPACE_TEST("bucket_by with several tiles per team") {
+  constexpr int n = 27 * 800'000;
+  std::vector<int> keys(n);
+  Indices expected(n);
+  for (int i = 0; i < n; ++i) {
+    keys[i] = i % 27;
+    expected[keys[i] * (n / 27) + i / 27] = i;
+  }
+  CHECK(identical(to_vector(winnow::bucket_by(TestType(), to_view<TestType>(keys), 27).indices),
+                  expected));
+}
+
+SPACE_TEST("keys out of range are reported, and listed after the last bucket") {
+  for (const int n_bins : {0, 31, 255, 100'000}) {
+    const auto keys = random_items<int>(50'001, -3, n_bins + 3);
+    const auto view = to_view<TestType>(keys);
+    const SerialBuckets expected(keys, n_bins);
+    CHECK_THROWS_AS(winnow::bucket_by(TestType(), view, n_bins), std::out_of_range);
+
+    const Vector<int, TestType> offsets("offsets", n_bins + 1);
+    const Vector<int, TestType> indices("indices", keys.size());
+    const auto rejected = scalar<TestType>(77);
+    winnow::bucket_by(TestType(), view, offsets, indices, rejected);
+    CHECK(identical(to_vector<Index>(offsets), expected.offsets));
+    CHECK(identical(to_vector<Index>(indices), expected.indices));
+    CHECK(value_of(rejected) == std::ssize(keys) - expected.offsets.back());
+  }
+  CHECK_THROWS_AS(winnow::bucket_by(TestType(), Vector<int, TestType>(), -1),
+                  std::invalid_argument);
+}
+
+// CPUs never choose this strategy, so this is where CI sees its logic.
+TEST_CASE("the partition of GPU teams, on the host") {
+  namespace detail = winnow::detail;
+  for (const int n_bins : {27, 32, 256}) {
+    const auto keys = random_items<int>(10'001, 0, n_bins - 1);
+    Indices indices(keys.size());
+    Indices offsets(n_bins + 1);
+    std::vector<std::uint32_t> words;
+    for (const int key : keys) {
+      words.push_back(key * detail::partition_tile + words.size() % detail::partition_tile);
+    }
+    using Pass = detail::DigitPass<detail::FlatSource<std::uint32_t>, detail::StoreIndex<Index>>;
+    detail::partition_by_teams(Host(), Pass{{words.data(), std::ssize(words)},
+                                            detail::partition_tile_bits,
+                                            n_bins,
+                                            {{indices.data(), 1, std::ssize(keys)}},
+                                            offsets.data()});
+    const SerialBuckets expected(keys, n_bins);
+    CHECK(offsets == expected.offsets);
+    CHECK(identical(indices, expected.indices));
+  }
+}
+
+}  // namespace test

@@ -1,0 +1,77 @@
+// for_each_hit and backfill_plan: packing the items that leave, and closing their holes.
+#include "support.hpp"
+
+#include <winnow/compact.hpp>
+
+namespace test {
+
+/// Adds rather than stores, so that a second call for one hit would show.
+template <class Exec>
+struct RecordHit {
+  Vector<Index, Exec> successors;
+  KOKKOS_FUNCTION void operator()(Index slot, Index index) const {
+    Kokkos::atomic_add(&successors(slot), index + 1);
+  }
+};
+
+SPACE_TEST("for_each_hit emits each hit once, into an array of the exact size") {
+  const TestType exec;
+  for (const Index n : sizes) {
+    CAPTURE(n);
+    const auto items = random_items<int>(n, 0, 9);
+    const auto view = to_view<TestType>(items);
+    Indices expected = serial_find(items, [](int item) { return item < 4; });
+    for (Index& index : expected) index = 2 * (index + 1);
+
+    const auto mask = winnow::make_mask(exec, view, winnow::less_than(4));
+    const RecordHit<TestType> record{Vector<Index, TestType>("out", winnow::count_if(exec, mask))};
+    const auto count = scalar<TestType>(77);
+    CHECK(winnow::for_each_hit(exec, mask, record) == std::ssize(expected));
+    winnow::for_each_hit(exec, view, winnow::less_than(4), record, count);
+    CHECK(value_of(count) == std::ssize(expected));
+    CHECK(identical(to_vector(record.successors), expected));
+  }
+}
+
+template <class Exec>
+void check_backfill(const std::vector<int>& leaves) {
+  const Index new_end = std::count(leaves.begin(), leaves.end(), 0);
+  Indices from;
+  Indices to;
+  for (Index i = 0; i < std::ssize(leaves); ++i) {
+    if (i < new_end && leaves[i] != 0) to.push_back(i);
+    if (i >= new_end && leaves[i] == 0) from.push_back(i);
+  }
+  const auto view = to_view<Exec>(leaves);
+  const auto plan = winnow::backfill_plan(Exec(), view);
+  CHECK(identical(to_vector(plan.from), from));
+  CHECK(identical(to_vector(plan.to), to));
+
+  const Vector<int, Exec> some_from("from", from.size() / 2);
+  const Vector<int, Exec> some_to("to", from.size() / 2);
+  const auto count = scalar<Exec>(77);
+  const auto mask = winnow::make_mask(Exec(), view);
+  winnow::backfill_plan(Exec(), mask, some_from, some_to, count);
+  CHECK(value_of(count) == std::ssize(from));
+  CHECK(winnow::count_if(Exec(), mask) == std::ssize(leaves) - new_end);
+  from.resize(some_from.size());
+  to.resize(some_to.size());
+  CHECK(identical(to_vector<Index>(some_from), from));
+  CHECK(identical(to_vector<Index>(some_to), to));
+}
+
+SPACE_TEST("backfill_plan pairs the holes before the new end with the items after it") {
+  for (const Index n : sizes) {
+    CAPTURE(n);
+    auto leaves = random_items<int>(n, 0, 1);
+    check_backfill<TestType>(leaves);
+    std::sort(leaves.begin(), leaves.end());
+    check_backfill<TestType>(leaves);
+    std::reverse(leaves.begin(), leaves.end());
+    check_backfill<TestType>(leaves);
+    check_backfill<TestType>(std::vector<int>(n, 0));
+    check_backfill<TestType>(std::vector<int>(n, 1));
+  }
+}
+
+}  // namespace test
