@@ -20,11 +20,15 @@ namespace matrix_io = KokkosKernels::Impl;
 /// cut short or has a stray line. So those are refused first.
 inline void check_matrix_market(const std::string& path) {
   std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot open this file");
   std::string banner;
-  if (!std::getline(file, banner)) throw std::runtime_error("cannot read this file");
+  std::getline(file, banner);
   if (!banner.starts_with("%%MatrixMarket matrix coordinate")) {
-    throw std::runtime_error("line 1: expected \"%%MatrixMarket matrix coordinate\", in ASCII");
+    throw std::runtime_error(
+        "line 1: expected \"%%MatrixMarket matrix coordinate\", in ASCII and this case");
   }
+  if (banner.find("complex") != std::string::npos)
+    throw std::runtime_error("line 1: complex entries have no order");
   const bool has_values = banner.find("pattern") == std::string::npos;
 
   std::string line;
@@ -51,6 +55,7 @@ inline void check_matrix_market(const std::string& path) {
   expect(ends(fields >> rows >> columns >> entries) && rows >= 0 && columns >= 0 && entries >= 0 &&
              entries < 1 << 30,
          "the numbers of rows, columns and entries, the last below 2^30");
+  expect(entries > 0, "at least one entry");
   for (int entry = 0; entry < entries; ++entry) {
     int row = 0;
     int column = 0;

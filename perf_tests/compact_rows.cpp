@@ -176,6 +176,24 @@ void copy_row(Contest& contest, Index n, double density) {
   }
 }
 
+/// A subview that starts one item into its allocation, so that no vector load is aligned.
+template <class T>
+void unaligned_row(Contest& contest, Index n) {
+  const Hits<T> hits(n, 0.01);
+  const Vector<T> longer("longer", n + 1);
+  const auto shifted = Kokkos::subview(longer, std::pair<Index, Index>(1, n + 1));
+  Kokkos::deep_copy(shifted, hits.values);
+  const Output<int> output{hits.indices, hits.count};
+  contest.time(
+      "winnow",
+      [&] {
+        winnow::find_indices(Exec(), shifted, winnow::less_than(hits.limit), output.out,
+                             output.count);
+      },
+      output.checked_by(contest));
+  time_find_peers(contest, hits, output);
+}
+
 void mask_row(Contest& contest, Index n) {
   const auto values = make_values<float>(n);
   const winnow::BitMask<> mask(Exec(), "mask", n);
@@ -235,6 +253,8 @@ void add_compact_rows() {
   add_row("other-find-all", [](Contest& c) { find_row<float>(c, large, 1.5); });
   add_row("other-find-runs", [](Contest& c) { find_row<float>(c, large, 0.05, Pattern::in_runs); });
   add_row("other-find-int16", [](Contest& c) { find_row<std::int16_t>(c, large, 0.1); });
+  add_row("other-find-unaligned", [](Contest& c) { unaligned_row<float>(c, large); });
+  add_row("other-find-unaligned-bytes", [](Contest& c) { unaligned_row<std::uint8_t>(c, large); });
   add_row("other-find-left-20pct", [](Contest& c) { matrix_row<Left>(c, 9001, 7001, 0.2); });
   add_row("other-find-left-tall", [](Contest& c) { matrix_row<Left>(c, large / 16, 3, 0.01); });
   add_row("other-find-left-wide", [](Contest& c) { matrix_row<Left>(c, 3, large / 16, 0.01); });

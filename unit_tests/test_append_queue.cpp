@@ -86,6 +86,9 @@ SPACE_TEST("reserved slots are consecutive, and an overflow tells the capacity n
   const Queue<TestType> enough(exec, "enough", 2 * needed);
   for (const Index round : {1, 2}) {
     push_and_reserve<TestType>(enough, points);
+    const auto count = scalar<TestType>(77);
+    enough.attempted(exec, count);
+    CHECK(value_of(count) == round * needed);
     CHECK(std::ssize(enough.items(exec)) == round * needed);
     CHECK(has_whole_runs_and_no_holes(to_vector(enough.items(exec))));
   }
@@ -103,6 +106,24 @@ SPACE_TEST("reserved slots are consecutive, and an overflow tells the capacity n
     CHECK(has_whole_runs_and_no_holes(kept));
   }
   CHECK_THROWS_AS(Queue<TestType>(exec, "negative", -1), std::invalid_argument);
+}
+
+template <class Exec>
+Index grant_absurd_requests(const Queue<Exec>& queue) {
+  Index granted = 0;
+  Kokkos::parallel_reduce(
+      Range<Exec>(0, 5'000'000),
+      KOKKOS_LAMBDA(Index i, Index & sum) {
+        if (queue.reserve(i % 8 == 0 ? -1 : INT64_MAX) != winnow::no_index) ++sum;
+      },
+      granted);
+  return granted;
+}
+
+SPACE_TEST("absurd reservations never get a slot") {
+  const Queue<TestType> queue(TestType(), "queue", 10);
+  CHECK(grant_absurd_requests<TestType>(queue) == 0);
+  CHECK(queue.attempted(TestType()) > 10);
 }
 
 }  // namespace test

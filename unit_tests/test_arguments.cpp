@@ -23,6 +23,12 @@ SPACE_TEST("numbers out of range") {
   CHECK_REFUSED(winnow::BitMask<typename TestType::memory_space>(exec, "mask", -1),
                 "winnow::BitMask: n is -1, but must not be negative");
 
+  CHECK_REFUSED(winnow::computed(Index{1} << 32, [](int i) { return i; }),
+                "winnow::computed: the function takes 32-bit integers, but would be passed "
+                "4294967295; let it take std::int64_t");
+  CHECK_NOTHROW(winnow::computed(Index{1} << 32, [](unsigned i) { return i; }));
+  CHECK_NOTHROW(winnow::computed(Index{1} << 40, [](auto i) { return i; }));
+
   const Vector<std::uint8_t, TestType> narrow("narrow", 3);
   const auto count = scalar<TestType>(77);
   CHECK_REFUSED(winnow::find_indices(exec, items, narrow, count),

@@ -50,7 +50,7 @@ using Right = Kokkos::LayoutRight;
 
 SPACE_TEST("matrices of both layouts") {
   for (const Indices& extents :
-       {Indices{0, 5}, {1, 100}, {100, 1}, {3, 5000}, {5000, 3}, {333, 777}}) {
+       {Indices{0, 5}, {1, 100}, {100, 1}, {3, 5000}, {5000, 3}, {333, 777}, {4200, 70}}) {
     check_coordinates<TestType>(
         filled<TestType>(ViewOf<int**, Left, TestType>("left", extents[0], extents[1])), extents);
     check_coordinates<TestType>(
@@ -71,6 +71,7 @@ SPACE_TEST("higher ranks, and subviews with gaps") {
   check_coordinates<Exec>(filled<Exec>(Kokkos::subview(matrix, inner, std::pair(1, 2000))),
                           {35, 1999});
   CHECK(winnow::count_if(Exec(), scalar<Exec>(4)) == 1);
+  CHECK(winnow::count_if(Exec(), ViewOf<int[3][4], Left, Exec>()) == 0);
 }
 
 struct ItemOfBox {

@@ -58,6 +58,13 @@ SPACE_TEST("a float sum does not stall") {
   }
 }
 
+SPACE_TEST("double values reach a float target unrounded") {
+  const auto total = to_view<TestType, float>({-1e8F});
+  winnow::scatter_add(TestType(), to_view<TestType, int>({0}), to_view<TestType, double>({1e8 + 1}),
+                      total);
+  CHECK(to_vector(total)[0] == 1);
+}
+
 SPACE_TEST("each bin is accurate at its own scale") {
   const auto bins = random_items<int>(100'000, 0, 1);
   std::vector<double> values(bins.size());

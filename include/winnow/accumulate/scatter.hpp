@@ -37,9 +37,11 @@ void run_body(const Call<Exec>& call, const Exec& exec, const Policy& policy, co
   using Team = accumulate_team_t<Exec>;
   auto grid = grid_of_policy(call.name(), policy);
   constexpr int rank = decltype(grid)::rank;
+  static_assert(is_functor_class<Body>());
   static_assert(CallableAt<Body, rank, Sink<item_t<Target>, Op>>,
                 "winnow::scatter: the body must take one integer per dimension, and then a "
                 "winnow::Sink<T, Op>& for the target's type T and the operator Op");
+  require_coordinates_fit<Body, Sink<item_t<Target>, Op>>(call.name(), grid);
   const bool reversed = grid.fastest != rank - 1;
   if (reversed) std::reverse(grid.extents.coordinates, grid.extents.coordinates + rank);
   using Shape = BatchShape<Team::size == 1 ? word_bits : 1, 1, Team::Warp::lanes>;
@@ -72,10 +74,8 @@ void scatter(const Exec& exec, const Policy& policy, const Target& target, Op /*
   const detail::Call<Exec> call("winnow::scatter");
   call.template check_output<1>(target);
   call.template check_index_output<0>(rejected, 0, target);
-  constexpr auto most =
-      detail::min<std::uint64_t>(detail::highest<item_t<Rejected>>, detail::highest<std::int64_t>);
   detail::run_body<Op>(call, exec, policy, target, body,
-                       {detail::IndexSlots(rejected), {}, static_cast<std::int64_t>(most)});
+                       {detail::IndexSlots(rejected), {}, detail::most_countable<Rejected>});
 }
 
 }  // namespace winnow

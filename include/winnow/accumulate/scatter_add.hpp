@@ -11,10 +11,7 @@ template <class Bins, class Values>
 struct BinnedValues {
   using Bin = typename Bins::value_type;
   using Value = typename Values::value_type;
-  struct value_type {
-    Bin bin;
-    Value value;
-  };
+  using value_type = Kokkos::pair<Bin, Value>;
 
   static constexpr int longest_gpu_batch = 4;
   static constexpr int gpu_group = min(min(Bins::gpu_group, Values::gpu_group), 4);
@@ -34,17 +31,12 @@ struct BinnedValues {
       const Bin* bin = bins.template load<Shape>(place.first, bin_buffer);
       const Value* value = values.template load<Shape>(place.first, value_buffer);
       WINNOW_UNROLL
-      for (int j = 0; j < Shape::count; ++j) add(sink, bin[j], value[j]);
+      for (int j = 0; j < Shape::count; ++j) sink.add(bin[j], value[j]);
     } else {
       Bin held[Shape::count]{};
       visit_batch<Shape>(bins, place, [&](int j, Bin bin) { held[j] = bin; });
-      visit_batch<Shape>(values, place, [&](int j, Value value) { add(sink, held[j], value); });
+      visit_batch<Shape>(values, place, [&](int j, Value value) { sink.add(held[j], value); });
     }
-  }
-
-  template <class T, class Op>
-  KOKKOS_FORCEINLINE_FUNCTION static void add(Sink<T, Op>& sink, Bin bin, Value value) {
-    sink.add(static_cast<index_t>(bin), static_cast<T>(value));
   }
 };
 
@@ -53,8 +45,6 @@ void check_scatter_add(const Call<Exec>& call, const Bins& bins, const Values& v
                        const Target& target) {
   static_assert(std::integral<item_t<Bins>>, "winnow::scatter_add: bins must be integers");
   static_assert(Number<item_t<Values>>, "winnow::scatter_add: values must be numbers");
-  static_assert(std::integral<item_t<Values>> || !std::integral<item_t<Target>>,
-                "winnow::scatter_add: an integer target cannot take floating-point values");
   call.check_source(bins);
   call.check_source(values);
   call.check_same_shape(bins, values);

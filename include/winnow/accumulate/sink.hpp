@@ -41,21 +41,14 @@ class Sink {
   ~Sink() = default;
 
   /// Combines `value` into the bin. A bin out of range is counted, and the call reports it.
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t bin, T value) {
-    if (static_cast<std::uint64_t>(bin) >= static_cast<std::uint64_t>(bins_)) {
-      strays_ = {strays_.count + 1, bin};
-    } else if (sharing_ == detail::Sharing::nobody) {
-      // Taking the copies in turn lets the additions to one bin overlap in the pipeline.
-      Total& total = replicas_.totals[bin * replicas_.copies + copy_];
-      total = Op::combine(total, static_cast<Total>(value));
-      copy_ = (copy_ + 1) & (replicas_.copies - 1);
-    } else if (bin == run_bin_) {
-      run_total_ = Op::combine(run_total_, static_cast<Total>(value));
-    } else {
-      deliver_run();
-      run_bin_ = bin;
-      run_total_ = static_cast<Total>(value);
-    }
+  template <class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Value& value) {
+    static_assert(!std::floating_point<Bin>, "winnow: a bin must be an integer");
+    static_assert(std::floating_point<T> || !std::floating_point<Value>,
+                  "winnow: an integer target cannot take floating-point values");
+    // A sum keeps a value's precision until the end. The other operators pick one of the values.
+    using Taken = std::conditional_t<std::same_as<Op, Sum>, Total, T>;
+    add_total(static_cast<std::int64_t>(bin), static_cast<Taken>(value));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION detail::Strays impl_close() {
@@ -64,6 +57,23 @@ class Sink {
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION void add_total(std::int64_t bin, Total value) {
+    if (static_cast<std::uint64_t>(bin) >= static_cast<std::uint64_t>(bins_)) {
+      strays_ = {strays_.count + 1, bin};
+    } else if (sharing_ == detail::Sharing::nobody) {
+      // Taking the copies in turn lets the additions to one bin overlap in the pipeline.
+      Total& total = replicas_.totals[bin * replicas_.copies + copy_];
+      total = Op::combine(total, value);
+      copy_ = (copy_ + 1) & (replicas_.copies - 1);
+    } else if (bin == run_bin_) {
+      run_total_ = Op::combine(run_total_, value);
+    } else {
+      deliver_run();
+      run_bin_ = bin;
+      run_total_ = value;
+    }
+  }
+
   /// Consecutive values for one bin cost one atomic together.
   KOKKOS_FORCEINLINE_FUNCTION void deliver_run() const {
     if (run_bin_ == no_index) return;

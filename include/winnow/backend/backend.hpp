@@ -11,9 +11,6 @@
 
 namespace winnow::detail {
 
-template <class Exec>
-inline constexpr bool is_cpu = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
-
 /// The largest team that every GPU can launch.
 inline constexpr int portable_team_size = 256;
 

@@ -2,13 +2,9 @@
 #pragma once
 
 #include <winnow/backend/cuda_warp.hpp>
-
-#include <mutex>
+#include <winnow/backend/device_launch.hpp>
 
 namespace winnow::detail {
-
-/// Kokkos fills a table per kernel at its first launch, with no lock of its own.
-inline std::mutex cuda_launch_mutex;
 
 /// PerUnit teams must fit on one multiprocessor, which bounds the registers of a thread.
 template <int Size, int PerUnit>
@@ -60,8 +56,7 @@ class CudaTeam {
 
   template <class Kernel>
   static void launch(const Kokkos::Cuda& exec, const char* label, int teams, const Kernel& kernel) {
-    const std::lock_guard<std::mutex> lock(cuda_launch_mutex);
-    Kokkos::parallel_for(label, light_weight(Policy(exec, teams, Size)), Launched<Kernel>{kernel});
+    enqueue(label, Policy(exec, teams, Size), Launched<Kernel>{kernel});
   }
 
   template <class Kernel>

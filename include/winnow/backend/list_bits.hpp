@@ -29,13 +29,14 @@ KOKKOS_FORCEINLINE_FUNCTION int list_bits(std::uint32_t word, std::uint16_t firs
                                           std::uint16_t* out) {
   int count = 0;
 #if defined(WINNOW_HOST_CODE)
-  for (unsigned shift = 0; shift < word_bits; shift += 8) {
+  using Positions = std::uint16_t __attribute__((vector_size(vector_bytes)));
+  Positions firsts = Positions{} + first;
+  for (unsigned shift = 0; shift < word_bits; shift += 8, firsts += 8) {
     const auto byte = static_cast<std::uint8_t>(word >> shift);
-    std::uint16_t positions[8];
-    for (int j = 0; j < 8; ++j) {
-      positions[j] = static_cast<std::uint16_t>(bit_lists.positions[byte][j] + first + shift);
-    }
-    memcpy(out + count, positions, sizeof(positions));
+    Positions positions;
+    memcpy(&positions, bit_lists.positions[byte], sizeof(positions));
+    positions += firsts;
+    memcpy(out + count, &positions, sizeof(positions));
     count += bit_lists.counts[byte];
   }
 #else

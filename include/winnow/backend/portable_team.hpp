@@ -1,6 +1,7 @@
 // Teams in pure Kokkos, for every back end without a native form. HostTeam documents the interface.
 #pragma once
 
+#include <winnow/backend/device_launch.hpp>
 #include <winnow/backend/single_lane.hpp>
 
 namespace winnow::detail {
@@ -43,7 +44,7 @@ class PortableTeam {
   static void launch(const Exec& exec, const char* label, int teams, const Kernel& kernel) {
     Policy policy(exec, teams, Size);
     policy.set_scratch_size(0, Kokkos::PerTeam(shared_bytes<Kernel>));
-    Kokkos::parallel_for(label, light_weight(policy), Launched<Kernel>{kernel});
+    enqueue(label, policy, Launched<Kernel>{kernel});
   }
 
   template <class Kernel>

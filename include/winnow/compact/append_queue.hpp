@@ -19,6 +19,9 @@ class AppendQueue {
   using memory_space = typename MemorySpace::memory_space;
   using Items = Kokkos::View<T*, memory_space>;
 
+  /// A placeholder, to be assigned a queue before any use.
+  AppendQueue() = default;
+
   /// Throws `std::invalid_argument` for a capacity below 0 or above 2^42.
   template <ExecutionSpace Exec>
   AppendQueue(const Exec& exec, const std::string& label, std::int64_t capacity) {
@@ -47,13 +50,22 @@ class AppendQueue {
     return n < 0 ? no_index : queue_.reserve(detail::min(n, detail::most_items + 1));
   }
 
-  /// A slot that `reserve` gave.
+  /// A slot that `reserve` gave, or that `attempted` counted.
   KOKKOS_FORCEINLINE_FUNCTION T& operator[](std::int64_t slot) const { return items_(slot); }
 
   /// The capacity that would have sufficed so far. Waits for `exec`.
   template <ExecutionSpace Exec>
   std::int64_t attempted(const Exec& exec) const {
     return settle(exec).attempted;
+  }
+
+  /// Enqueues the writing of that number to the rank-0 View `count`, whose type must hold more than
+  /// the capacity. If it is within the capacity, later kernels can read as many slots.
+  template <ExecutionSpace Exec, AnyView Count>
+  void attempted(const Exec& exec, const Count& count) const {
+    const detail::Call<Exec> call("winnow::AppendQueue::attempted");
+    call.template check_index_output<0>(count, capacity() + 1, items_);
+    settle(call, exec, detail::IndexSlots(count), detail::most_countable<Count>, {});
   }
 
   /// A View of the queue's own memory that holds all items so far. Waits for `exec`.
@@ -99,17 +111,27 @@ class AppendQueue {
     queue_.seat_capacity = static_cast<int>(fitting);
   }
 
+  /// Enqueues the emptying of the seats, and the writing of the counts.
   template <class Exec>
-  detail::QueueCounts settle(const Exec& exec) const {
+  void settle(const detail::Call<Exec>& call, const Exec& exec, detail::IndexSlots attempted,
+              std::int64_t most_attempted, detail::IndexSlots unused) const {
     using Team = detail::team_t<Exec, detail::portable_team_size, 1>;
-    const detail::Call<Exec> call("winnow::AppendQueue::settle");
+    if (queue_.counts == nullptr) call.refuse("the queue was default-constructed");
     call.template check_output<1>(items_);
-    const detail::Readback<detail::QueueCounts, Exec> counts(exec);
     const detail::ZeroedScratch<int, Exec> arrived(exec, 1);
     const auto teams =
         detail::ceil_div(detail::max(queue_.seat_count, 1), Team::size / Team::Warp::lanes);
-    Team::launch(exec, "winnow::compact::settle_queue", static_cast<int>(teams),
-                 detail::SettleKernel<Team, T>{queue_, arrived.data(), counts.data()});
+    Team::launch(
+        exec, "winnow::compact::settle_queue", static_cast<int>(teams),
+        detail::SettleKernel<Team, T>{queue_, arrived.data(), attempted, most_attempted, unused});
+  }
+
+  template <class Exec>
+  detail::QueueCounts settle(const Exec& exec) const {
+    const detail::Call<Exec> call("winnow::AppendQueue");
+    const detail::Readback<detail::QueueCounts, Exec> counts(exec);
+    settle(call, exec, detail::IndexSlots(&counts.data()->attempted), detail::highest<std::int64_t>,
+           detail::IndexSlots(&counts.data()->unused));
     return counts.wait();
   }
 

@@ -197,8 +197,11 @@ void bucket_by(const Exec& exec, const Keys& keys, const Offsets& offsets, const
                const Rejected& rejected) {
   const detail::Call<Exec> call("winnow::bucket_by");
   const std::int64_t n = call.check_source(keys);
-  detail::require_in_range(call.name(), "the length of the offsets less one",
-                           detail::size_of(offsets) - 1, detail::most_buckets);
+  if (detail::size_of(offsets) == 0) {
+    call.refuse(detail::describe(offsets) + " is empty, but needs one entry more than the buckets");
+  }
+  detail::require_in_range(call.name(), "the number of buckets", detail::size_of(offsets) - 1,
+                           detail::most_buckets);
   call.template check_index_output<1>(offsets, n, keys);
   call.template check_index_output<1>(indices, n - 1, keys, offsets);
   call.template check_index_output<0>(rejected, n, keys, offsets, indices);

@@ -14,8 +14,6 @@ namespace detail {
 template <class Exec, Source S, class Predicate, class Use>
 void with_items_and_marker(const Exec& exec, const S& source, const Predicate& predicate,
                            Use&& use) {
-  static_assert(std::is_trivially_copyable_v<item_t<S>>,
-                "winnow::copy_if: items must be trivially copyable");
   const auto test = test_for<S>(predicate);
   with_items(source, [&](const auto& items) {
     with_item_marker(exec, items, test, [&](const auto& marker) { use(items, marker); });

@@ -42,10 +42,20 @@ class HitStage {
     staged_ += hits.total;
   }
 
-  /// For a team of one thread.
-  KOKKOS_FORCEINLINE_FUNCTION void add_without_branches(int span, std::uint32_t word) {
-    if (staged_ + word_bits > capacity) flush();
-    staged_ += list_bits(word, static_cast<std::uint16_t>(span * word_bits), entries_ + staged_);
+  /// Adds all words of a CPU thread, which could predict no branch on a word or on a bit.
+  KOKKOS_FORCEINLINE_FUNCTION void add_without_branches(const std::uint32_t (*words)[1],
+                                                        int spans) {
+    std::uint16_t nonzero[Tiling<Team>::most_spans];
+    int count = 0;
+    for (int span = 0; span < spans; ++span) {
+      nonzero[count] = static_cast<std::uint16_t>(span);
+      count += words[span][0] != 0 ? 1 : 0;
+    }
+    for (int i = 0; i < count; ++i) {
+      if (staged_ + word_bits > capacity) flush();
+      const auto first = static_cast<std::uint16_t>(nonzero[i] * word_bits);
+      staged_ += list_bits(words[nonzero[i]][0], first, entries_ + staged_);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void flush() {
@@ -122,12 +132,8 @@ struct TileAsMask {
     if (hits.total == 0) return;
     Stage stage(emitter, shared.entries[team.rank() / Warp::lanes], tiling.warp_first(team, tile),
                 first_slot + Warp::shuffle(hits.before, 0));
-    // With a hit in every few words, a CPU cannot predict the branches of a loop over bits.
-    constexpr int words_per_hit = 16;
-    if (Team::size == 1 && hits.total * words_per_hit > tiling.spans) {
-      for (int span = 0; span < tiling.spans; ++span) {
-        stage.add_without_branches(span, shared.words[turn][span][0]);
-      }
+    if constexpr (Team::size == 1) {
+      stage.add_without_branches(shared.words[turn], tiling.spans);
     } else {
       for (int span = 0; span < tiling.spans; ++span) {
         stage.add(span, shared.words[turn][span][team.rank()]);

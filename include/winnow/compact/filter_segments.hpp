@@ -54,34 +54,43 @@ struct HitsBefore {
   }
 };
 
+/// The count is `no_index` if an offset is bad. `bad_entry` then gets the place of one, if wanted.
+struct SegmentReport {
+  IndexSlots count;
+  IndexSlots bad_entry;
+};
+
 template <class Offsets>
 struct MapOffsets {
   Offsets offsets;
   index_t items;
   HitsBefore hits_before;
   IndexSlots new_offsets;
-  IndexSlots count;
+  SegmentReport report;
 
   KOKKOS_FUNCTION void operator()(index_t segment) const {
     const auto offset = static_cast<index_t>(offsets(segment));
     const bool valid = segment + 1 == offsets.size()
                            ? offset == items
                            : offset <= static_cast<index_t>(offsets(segment + 1));
-    if (!valid || (segment == 0 && offset != 0)) count.store(0, no_index);
+    if (!valid || (segment == 0 && offset != 0)) {
+      report.count.store(0, no_index);
+      report.bad_entry.store(0, segment);
+    }
     new_offsets.store(segment, hits_before(clamp(offset, 0, items)));
   }
 };
 
-/// Enqueues the writing of the new offsets and of the count, which is `no_index` for bad offsets;
+/// Enqueues the writing of the new offsets and of the report,
 /// then of the indices to the View `indices()`.
 template <class Exec, Source Offsets, Source S, class Predicate, class Indices>
 void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source,
-                       const Predicate& predicate, IndexSlots new_offsets, IndexSlots count,
-                       Indices&& indices) {
+                       const Predicate& predicate, IndexSlots new_offsets,
+                       const SegmentReport& report, Indices&& indices) {
   using Team = compact_team_t<Exec>;
   const index_t n = size_of(source);
   with_marker(exec, source, predicate, [&](const auto& marker) {
-    const MarkedHits<Exec> hits(exec, marker, count);
+    const MarkedHits<Exec> hits(exec, marker, report.count);
     const Scratch<std::uint16_t, Exec> word_ranks(exec, word_count(n));
     Team::launch(exec, "winnow::compact::rank_words", hits.tiling().tiles,
                  RankWordsKernel<Team>{hits.mask(), hits.tiling(), word_ranks.data()});
@@ -89,7 +98,7 @@ void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source
                                  index_t{hits.tiling().spans} * Team::size};
     with_items(offsets, [&]<class Items>(const Items& items) {
       launch_range(exec, "winnow::compact::map_offsets", items.size(),
-                   MapOffsets<Items>{items, n, hits_before, new_offsets, count});
+                   MapOffsets<Items>{items, n, hits_before, new_offsets, report});
     });
     const auto out = indices();
     hits.emit(EmitIndices<typename decltype(out)::value_type>{{}, slots_of(out)});
@@ -118,16 +127,18 @@ Segments<typename Exec::memory_space> filter_segments(const Exec& exec, const Of
   const detail::Call<Exec> call("winnow::filter_segments");
   detail::check_segments(call, offsets, source);
   const detail::Readback<std::int64_t, Exec> total(exec);
+  const detail::Readback<std::int64_t, Exec> bad_entry(exec);
   Segments<typename Exec::memory_space> hits;
   hits.offsets = detail::allocate<Vector>(exec, call.label("offsets"), detail::size_of(offsets));
   detail::filter_by_segment(
       exec, offsets, source, predicate, detail::IndexSlots(hits.offsets),
-      detail::IndexSlots(total.data()), [&] {
+      {detail::IndexSlots(total.data()), detail::IndexSlots(bad_entry.data())}, [&] {
         const std::int64_t count = total.wait();
         if (count == no_index) {
           call.refuse("the offsets in " + detail::describe(offsets) + " must ascend from 0 to " +
                       std::to_string(detail::size_of(source)) + ", the size of " +
-                      detail::describe(source));
+                      detail::describe(source) + ", but do not at entry " +
+                      std::to_string(*bad_entry.data()));
         }
         return hits.indices = detail::allocate<Vector>(exec, call.label("indices"), count);
       });
@@ -154,7 +165,7 @@ void filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
   call.template check_index_output<0>(count, n, offsets, source, new_offsets, indices);
   call.check_same_shape(offsets, new_offsets);
   detail::filter_by_segment(exec, offsets, source, predicate, detail::IndexSlots(new_offsets),
-                            detail::IndexSlots(count), [&] { return indices; });
+                            {detail::IndexSlots(count), {}}, [&] { return indices; });
 }
 
 template <ExecutionSpace Exec, Source Offsets, Source S, AnyView NewOffsets, AnyView Indices,

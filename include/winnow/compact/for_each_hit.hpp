@@ -13,6 +13,7 @@ namespace detail {
 template <class Exec, Source S, class Predicate, class Emit>
 void emit_each(const Exec& exec, const S& source, const Predicate& predicate, const Emit& emit,
                IndexSlots total) {
+  static_assert(is_functor_class<Emit>());
   static_assert(std::invocable<const Emit&, index_t, index_t>,
                 "winnow::for_each_hit: the emitter must take a slot and an index");
   with_marker(exec, source, predicate, [&](const auto& marker) {

@@ -1,6 +1,7 @@
 // The first half of compaction: writes the mask of the hits, and counts them per tile.
 #pragma once
 
+#include <winnow/compact/mark_columns.hpp>
 #include <winnow/compact/tiling.hpp>
 #include <winnow/core/outputs.hpp>
 
@@ -36,10 +37,8 @@ struct MarkKernel {
     const int tile_hits = team.scan(hits).total;
     if (team.rank() == 0) counts.offsets[team.index()] = tile_hits;
     if (!is_last_team(team, counts.arrived)) return;
-    const index_t total = scan_in_place(team, counts.offsets, team.count());
-    if (team.rank() != 0) return;
-    counts.offsets[team.count()] = total;
-    counts.total.store(0, total);
+    const index_t total = counts_to_offsets(team, counts.offsets, team.count());
+    if (team.rank() == 0) counts.total.store(0, total);
   }
 };
 
@@ -48,42 +47,6 @@ void launch_mark(const Exec& exec, const Marker& marker, const Tiling<Team>& til
                  std::uint32_t* words, const TileOffsets& counts = {}) {
   Team::launch(exec, "winnow::compact::mark", tiling.tiles,
                MarkKernel<Team, Marker>{marker, tiling, words, counts});
-}
-
-/// Marks a column-major source in memory order. A thread's 32 items straddle two words of the
-/// row-major mask, so it adds them to a cleared mask, and only if there is a hit among them.
-template <class Team, class Items, class Test>
-struct MarkColumnsKernel {
-  using Shared = NoSharedMemory;
-  using Walk = ColumnWalk<batch_shape_t<Team, Items, 1, mark_batch_bytes>, word_bits>;
-
-  Items items;
-  Test test;
-  Walk walk;
-  std::uint32_t* words;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    for_own_batches(team, walk, [&](Place place) {
-      const std::uint64_t bits = test_word<typename Walk::Shape>(items, place, test);
-      if (bits == 0) return;
-      const std::uint64_t shifted = bits << (place.first % word_bits);
-      const auto low = static_cast<std::uint32_t>(shifted);
-      const auto high = static_cast<std::uint32_t>(shifted >> word_bits);
-      std::uint32_t* word = words + place.first / word_bits;
-      if (low != 0) Kokkos::atomic_or(word, low);
-      if (high != 0) Kokkos::atomic_or(word + 1, high);
-    });
-  }
-};
-
-template <class Exec, class Items, class Test>
-void mark_columns(const Exec& exec, const Items& items, const Test& test, std::uint32_t* words) {
-  using Team = compact_team_t<Exec>;
-  using Kernel = MarkColumnsKernel<Team, Items, Test>;
-  const typename Kernel::Walk walk{items.size() / items.row_length(), items.row_length()};
-  const int teams =
-      Team::size == 1 ? walking_teams<Team>(exec, walk) : static_cast<int>(step_count<Team>(walk));
-  Team::launch(exec, "winnow::compact::mark_columns", teams, Kernel{items, test, walk, words});
 }
 
 /// Enqueues the writing of the whole mask of `items` into `words`.

@@ -78,7 +78,8 @@ struct TestedItems {
 
   template <class Batch>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_whole_batch(index_t first) const {
-    if constexpr (sizeof(T) == 1 && Batch::group == vector_bytes && TestsPackedBytes<Test>) {
+    if constexpr (sizeof(T) == 1 && std::integral<T> && Batch::group == vector_bytes &&
+                  TestsPackedBytes<Test>) {
       // One by one, bytes need more instructions than a GPU can issue while it reads them.
       using Packed = BatchShape<word_bits / 4, Batch::group / 4, Batch::lanes>;
       const FlatSource<std::uint32_t> packed{

@@ -3,6 +3,7 @@
 
 #include <winnow/backend/active_lanes.hpp>
 #include <winnow/core/launch.hpp>
+#include <winnow/core/outputs.hpp>
 
 namespace winnow::detail {
 
@@ -76,6 +77,9 @@ struct QueueStorage {
     const Prefix<index_t> sums = lanes.scan(n);
     const index_t first = claim(lanes, sums.total) + sums.before;
     if (first + n <= capacity) return first;
+    // Absurd requests must not wrap the counter around, which would hand out slots again.
+    constexpr index_t most_counted = index_t{1} << 60;
+    if (first > most_counted) Kokkos::atomic_add(&counts->attempted, -n);
     if (first < capacity) counts->unused = capacity - first;
     return no_index;
   }
@@ -99,7 +103,9 @@ struct SettleKernel {
 
   QueueStorage<T> queue;
   int* arrived;
-  QueueCounts* result;
+  IndexSlots attempted;
+  index_t most_attempted;  ///< what that can hold
+  IndexSlots unused;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const index_t seat = (index_t{team.index()} * Team::size + team.rank()) / Warp::lanes;
@@ -110,7 +116,8 @@ struct SettleKernel {
       queue.seats[seat].held = 0;
     }
     if (is_last_team(team, arrived) && team.rank() == 0) {
-      *result = {load_relaxed(&queue.counts->attempted), queue.counts->unused};
+      attempted.store(0, min(load_relaxed(&queue.counts->attempted), most_attempted));
+      unused.store(0, queue.counts->unused);
     }
   }
 };

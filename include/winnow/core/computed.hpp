@@ -72,11 +72,48 @@ KOKKOS_FORCEINLINE_FUNCTION auto call_at(const Function& function, const Point<R
   return function((origin[Dimensions] + point[Dimensions])..., more...);
 }
 
+/// Gives every call the same sentence for a plain function.
+template <class Function>
+constexpr bool is_functor_class() {
+  static_assert(std::is_class_v<Function>,
+                "winnow: a kernel cannot call a plain function; wrap it in a KOKKOS_LAMBDA");
+  return true;
+}
+
 /// A function of Rank coordinates, and then of More.
 template <class Function, int Rank, class... More>
 concept CallableAt = requires(const Function& function, Point<Rank> point, More&... more) {
   detail::call_at(function, point, point, std::make_integer_sequence<int, Rank>{}, more...);
 };
+
+template <class Index, class Function, class... More, int... Dimensions>
+auto call_without_narrowing(std::integer_sequence<int, Dimensions...>, const Function& function,
+                            const Index* indices, More&... more)
+    -> decltype(void(function({indices[Dimensions]}..., more...)));
+
+/// A function whose parameters hold every Index. Braces forbid narrowing, and exclude `auto`.
+template <class Function, class Index, int Rank, class... More>
+concept TakesAll = requires(const Function& function, const Index* indices, More&... more) {
+  detail::call_without_narrowing(std::make_integer_sequence<int, Rank>{}, function, indices,
+                                 more...);
+};
+
+/// Refuses coordinates that would wrap around in a function's `int` or `unsigned` parameters.
+template <class Function, class... More, int Rank>
+void require_coordinates_fit(const char* call, const Grid<Rank>& grid) {
+  constexpr bool wide = TakesAll<Function, std::int64_t, Rank, More...> ||
+                        TakesAll<Function, std::uint64_t, Rank, More...>;
+  constexpr bool takes_int = TakesAll<Function, std::int32_t, Rank, More...>;
+  if constexpr (!wide && (takes_int || TakesAll<Function, std::uint32_t, Rank, More...>)) {
+    constexpr index_t most = takes_int ? highest<std::int32_t> : highest<std::uint32_t>;
+    for (int d = 0; d < Rank; ++d) {
+      const index_t last = grid.origin[d] + grid.extents[d] - 1;
+      if (last <= most) continue;
+      throw_invalid_argument(call, "the function takes 32-bit integers, but would be passed " +
+                                       std::to_string(last) + "; let it take std::int64_t");
+    }
+  }
+}
 
 template <int Rank, class Function>
 struct ComputedItems {
@@ -96,6 +133,7 @@ struct ComputedItems {
 /// The source that `computed` returns.
 template <int Rank, class Function, bool AnyOrder = false>
 class Computed {
+  static_assert(detail::is_functor_class<Function>());
   static_assert(detail::CallableAt<Function, Rank>,
                 "winnow::computed: the function must take one integer per dimension");
   using Items = detail::ComputedItems<Rank, Function>;
@@ -105,7 +143,9 @@ class Computed {
   static constexpr int rank = Rank;
 
   Computed(const detail::Grid<Rank>& grid, const Function& function)
-      : items_{grid, {grid.origin, function}} {}
+      : items_{grid, {grid.origin, function}} {
+    detail::require_coordinates_fit<Function>("winnow::computed", grid);
+  }
 
   std::int64_t size() const { return items_.size(); }
   std::int64_t extent(int dimension) const { return items_.grid.extents[dimension]; }

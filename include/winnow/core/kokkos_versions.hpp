@@ -32,14 +32,6 @@ std::uint32_t instance_id(const Exec& exec) {
   return exec.impl_instance_id();
 }
 
-/// Without this hint Kokkos passes a functor of over 512 bytes through constant memory, which
-/// waits for earlier kernels and cannot be captured in a graph.
-template <class Policy>
-auto light_weight(const Policy& policy) {
-  return Kokkos::Experimental::require(policy,
-                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
-}
-
 /// `View::rank` is an enumerator in Kokkos 3 and an integral constant later.
 template <class View>
 inline constexpr int view_rank = static_cast<int>(View::traits::rank);

@@ -12,7 +12,7 @@ struct NoSharedMemory {};
 template <class Exec, class Body>
 void launch_range(const Exec& exec, const char* label, index_t count, const Body& body) {
   using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<index_t>>;
-  if (count > 0) Kokkos::parallel_for(label, light_weight(Policy(exec, 0, count)), body);
+  if (count > 0) enqueue(label, Policy(exec, 0, count), body);
 }
 
 template <class T>
@@ -26,7 +26,6 @@ struct alignas(vector_bytes) ZeroVector {
   std::uint32_t words[vector_bytes / sizeof(std::uint32_t)];
 };
 
-/// Enqueues the zeroing of `count` words.
 template <class Exec>
 struct ClearWords {
   static constexpr int per_thread = is_cpu<Exec> ? 4096 : 4;
@@ -44,6 +43,7 @@ struct ClearWords {
   }
 };
 
+/// Enqueues the zeroing of `count` words.
 template <class Exec>
 void clear_words(const Exec& exec, std::uint32_t* words, index_t count) {
   launch_range(exec, "winnow::clear", ceil_div(count, ClearWords<Exec>::per_thread),
@@ -92,6 +92,14 @@ KOKKOS_FUNCTION T scan_in_place(const Team& team, T* counts, index_t size) {
     carried += prefix.total;
   }
   return carried;
+}
+
+/// As `scan_in_place`, and stores the sum of all at `counts[size]` too.
+template <class Team, class T>
+KOKKOS_FUNCTION T counts_to_offsets(const Team& team, T* counts, index_t size) {
+  const T total = scan_in_place(team, counts, size);
+  if (team.rank() == 0) counts[size] = total;
+  return total;
 }
 
 }  // namespace winnow::detail

@@ -34,8 +34,6 @@ template <class T>
 inline constexpr T highest = std::numeric_limits<T>::max();
 template <class T>
 inline constexpr T lowest = std::numeric_limits<T>::lowest();
-template <class T>
-inline constexpr T infinity = std::numeric_limits<T>::infinity();
 
 /// The unsigned type of 32 or 64 bits that holds the bits of T.
 template <class T>

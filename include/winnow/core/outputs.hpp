@@ -15,12 +15,14 @@ struct Slots {
   KOKKOS_FORCEINLINE_FUNCTION T& operator[](index_t slot) const { return data[slot * stride]; }
 };
 
+/// `Call::check_output` has the sentence for a const View, so the cast keeps that the only error.
 template <AnyView View>
-Slots<typename View::value_type> slots_of(const View& view) {
+Slots<item_t<View>> slots_of(const View& view) {
+  auto* data = const_cast<item_t<View>*>(view.data());
   if constexpr (view_rank<View> == 0) {
-    return {view.data(), 1, 1};
+    return {data, 1, 1};
   } else {
-    return {view.data(), static_cast<index_t>(view.stride(0)), size_of(view)};
+    return {data, static_cast<index_t>(view.stride(0)), size_of(view)};
   }
 }
 
@@ -56,6 +58,11 @@ class IndexSlots {
   index_t stride_ = 0;
   unsigned bytes_ = 0;
 };
+
+/// The largest count that a View of integers holds.
+template <AnyView View>
+inline constexpr auto most_countable =
+    static_cast<index_t>(min<std::uint64_t>(highest<item_t<View>>, highest<index_t>));
 
 /// The Views that the returning forms allocate.
 template <class T, class Exec>

@@ -152,6 +152,9 @@ auto bind_to(const Both<First, Second>& both) {
 /// The test that the engines apply to the items of a source S.
 template <Source S, class Predicate>
 auto test_for(const Predicate& predicate) {
+  static_assert(is_functor_class<Predicate>());
+  static_assert(std::is_trivially_copyable_v<item_t<S>> && std::default_initializable<item_t<S>>,
+                "winnow: items must be trivially copyable, and have a default constructor");
   static_assert(std::invocable<const Predicate&, const item_t<S>&>,
                 "winnow: the predicate must take one item of the source; without a predicate, "
                 "items must be comparable with zero");
@@ -165,7 +168,8 @@ concept Arithmetic = std::is_arithmetic_v<T>;
 
 /// A functor that the call applies to items or indices, as opposed to an array of them.
 template <class T>
-concept Functor = std::is_class_v<T> && !Source<T>;
+concept Functor =
+    (std::is_class_v<T> && !Source<T>) || std::is_function_v<std::remove_pointer_t<T>>;
 
 // Thresholds compare by mathematical value: `greater_than(-1)` holds for every unsigned item, and
 // `greater_than(0.1)` holds for `0.1f`. A NaN passes none. Kernels may call them too.

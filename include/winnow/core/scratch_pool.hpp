@@ -34,8 +34,8 @@ struct ScratchMemory {
 
 struct ScratchBlock;
 
-/// Exclusive use of one block. A call's n-th lease of a kind always gets the same block, and blocks
-/// only grow, so a call that has run once does not allocate again.
+/// Exclusive use of the first free block of a kind. Blocks only grow, so a call that has run once
+/// allocates again only if another host thread holds its blocks.
 class ScratchLease {
  public:
   explicit ScratchLease(const ScratchKey& key);

@@ -68,6 +68,7 @@ auto grid_of(const S& source) {
         grid.fastest = d;
       }
     }
+    if (source.data() == nullptr) grid.extents[0] = 0;
     return grid;
   }
 }

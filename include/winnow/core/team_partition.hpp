@@ -72,9 +72,7 @@ struct ScanRunsKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const index_t in_bin = scan_in_place(team, counts + team.index() * runs, runs);
     if (team.rank() == 0) bin_firsts[team.index()] = in_bin;
-    if (!is_last_team(team, arrived)) return;
-    const index_t total = scan_in_place(team, bin_firsts, team.count());
-    if (team.rank() == 0) bin_firsts[team.count()] = total;
+    if (is_last_team(team, arrived)) counts_to_offsets(team, bin_firsts, team.count());
   }
 };
 

@@ -51,8 +51,7 @@ struct ScanKernel {
   index_t size;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    const index_t total = scan_in_place(team, counts, size);
-    if (team.rank() == 0) counts[size] = total;
+    counts_to_offsets(team, counts, size);
   }
 };
 
