@@ -36,6 +36,15 @@ winnow_add_test(instances)
 winnow_add_test(huge)
 set_tests_properties(huge PROPERTIES LABELS huge)
 
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  winnow_add_test(fast_math)
+  target_compile_options(test_fast_math PRIVATE -ffast-math)
+  target_link_options(test_fast_math PRIVATE -ffast-math)
+  if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(test_fast_math PRIVATE --use_fast_math)
+  endif()
+endif()
+
 # An outside project, against the sources and against an installation.
 function(winnow_add_package_test name)
   add_test(NAME package_${name} COMMAND ${CMAKE_CTEST_COMMAND}

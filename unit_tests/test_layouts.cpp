@@ -95,6 +95,12 @@ SPACE_TEST("computed sources, whose ranges need not start at 0") {
   check_coordinates<Exec>(winnow::computed(box, ItemOfBox{5, 2, 100}), {300, 100}, {5, 2});
 }
 
+SPACE_TEST("a transpose is copied in its own row-major order") {
+  const auto stored = to_view<TestType, int>({1, 2, 3, 4});
+  const ViewOf<const int**, Left, TestType> transpose(stored.data(), 2, 2);
+  CHECK(to_vector(winnow::copy_if(TestType(), transpose)) == std::vector{1, 3, 2, 4});
+}
+
 SPACE_TEST("a column-major matrix in every call") {
   const TestType exec;
   const auto matrix = filled<TestType>(ViewOf<int**, Left, TestType>("matrix", 301, 203));
