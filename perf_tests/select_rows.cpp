@@ -95,6 +95,31 @@ void topk_row(Contest& contest, Index n, Index k, Pattern pattern = Pattern::ran
   }
 }
 
+void median_row(Contest& contest, Index n, Pattern pattern = Pattern::random) {
+  const auto items = make_values<float>(n, pattern);
+  const Kokkos::View<float> median("median");
+  const Vector<float> sorted("sorted", n);
+  const auto sort = [&] {
+    Kokkos::deep_copy(Exec(), sorted, items);
+    Kokkos::sort(Exec(), sorted);
+  };
+  const auto check = [&] {
+    float middle = 0;
+    Kokkos::deep_copy(middle, Kokkos::subview(sorted, n / 2));
+    return value_of(median) == middle;
+  };
+  if (on_gpu) {
+    sort();
+  } else {
+    Kokkos::deep_copy(sorted, items);
+    std::nth_element(sorted.data(), sorted.data() + n / 2, sorted.data() + n);
+  }
+  contest.time(
+      "winnow", [&] { winnow::kth_smallest(Exec(), items, n / 2, median); }, check);
+  contest.time_floor(n * 4, 0);
+  if (on_gpu) contest.time("sort", sort, check);
+}
+
 void argmin_row(Contest& contest, Index n, Pattern pattern = Pattern::random) {
   const auto items = make_values<float>(n, pattern);
   const Vector<float> value("value", 1);
@@ -139,7 +164,14 @@ void add_select_rows() {
   add_row("topk-ties", [](Contest& c) { topk_row<float>(c, large, 10, Pattern::few_values); });
   add_row("topk-1e4", [](Contest& c) { topk_row<float>(c, 10'000, 10); });
   add_row("topk-1e6", [](Contest& c) { topk_row<float>(c, 1'000'000, 10); });
+  add_row("median", [](Contest& c) { median_row(c, large); });
 
+  add_row("other-median-ties", [](Contest& c) { median_row(c, large, Pattern::few_values); });
+  add_row("other-median-1e6", [](Contest& c) { median_row(c, 1'000'003); });
+  add_row("other-topk-160", [](Contest& c) { topk_row<float>(c, large, 160); });
+  add_row("other-topk-5000-descending",
+          [](Contest& c) { topk_row<float>(c, large, 5000, Pattern::descending); });
+  add_row("other-topk-1000-of-1e6", [](Contest& c) { topk_row<float>(c, 1'000'003, 1000); });
   add_row("other-argmin-1e5", [](Contest& c) { argmin_row(c, 100'003); });
   add_row("other-topk-100", [](Contest& c) { topk_row<float>(c, large, 100); });
   add_row("other-topk-1e7", [](Contest& c) { topk_row<float>(c, 10'000'019, 37); });

@@ -117,7 +117,7 @@ SPACE_TEST("a column-major matrix in every call") {
   CHECK(to_vector<Index>(first_two) == Indices{0, hits[0], 0, hits[1]});
   CHECK(value_of(count) == static_cast<Index>(hits.size()));
 
-  for (const Index k : {700, 3000}) {
+  for (const Index k : {150, 3000}) {
     CHECK(identical(to_vector(winnow::smallest_k(exec, matrix, k).indices), serial_best(items, k)));
   }
 

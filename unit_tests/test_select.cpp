@@ -5,13 +5,13 @@ namespace test {
 SPACE_TEST("smallest_k for every k and size") {
   for (const Index n : {0, 1, 33, 4097, 70'001}) {
     check_selection<TestType>(random_items<float>(n, -1'000'000, 1'000'000),
-                              {0, 1, 10, 255, 1024, 1025, 2049, n, n + 1});
+                              {0, 1, 10, 160, 161, 1024, 1025, 2049, n, n + 1});
   }
 }
 
 SPACE_TEST("smallest_k on inputs that defeat a bound") {
   constexpr Index n = 400'003;
-  const Indices ks{1, 10, 300, 1024, 5000};
+  const Indices ks{1, 10, 150, 1024, 5000};
   auto items = random_items<float>(n, 0, 1'000'000);
   std::sort(items.begin(), items.end());
   check_selection<TestType>(items, ks);

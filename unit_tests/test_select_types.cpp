@@ -15,7 +15,7 @@ std::vector<T> any_values(Index n) {
 
 SPACE_TEST("selection over the whole range of each type") {
   constexpr Index n = 60'001;
-  const Indices ks{3, 600, 7000, n};
+  const Indices ks{3, 100, 7000, n};
   check_selection<TestType, true>(any_values<std::int8_t>(n), ks);
   check_selection<TestType>(any_values<std::uint16_t>(n), ks);
   check_selection<TestType>(any_values<std::int64_t>(n), ks);

@@ -2,4 +2,6 @@
 #pragma once
 
 #include <winnow/select/argmin.hpp>
+#include <winnow/select/best_k.hpp>
+#include <winnow/select/kth_smallest.hpp>
 #include <winnow/select/smallest_k.hpp>

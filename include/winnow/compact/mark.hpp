@@ -27,11 +27,13 @@ struct MarkKernel {
     const index_t first_word = tiling.first_word(team, team.index());
     const index_t stored_words = words == nullptr ? 0 : word_count(marker.size());
     int hits = 0;
-    tiling.mark(team, team.index(), marker, [&](int span, std::uint32_t word) {
-      const index_t at = first_word + span * Team::Warp::lanes;
-      if (at < stored_words) words[at] = word;
-      hits += popcount(word);
-    });
+    if (!is_called_off(marker)) {
+      tiling.mark(team, team.index(), marker, [&](int span, std::uint32_t word) {
+        const index_t at = first_word + span * Team::Warp::lanes;
+        if (at < stored_words) words[at] = word;
+        hits += popcount(word);
+      });
+    }
     if (counts.offsets == nullptr) return;
 
     const int tile_hits = team.scan(hits).total;

@@ -29,7 +29,9 @@ struct MarkStripsKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     for_own_batches(team, walk, [&](Place place) {
-      add_to_mask(words, place.first, test_word<typename Walk::Shape>(items, place, test));
+      with_run_test<typename Team::Warp>(test, place.first, [&](const auto& run_test) {
+        add_to_mask(words, place.first, test_word<typename Walk::Shape>(items, place, run_test));
+      });
     });
   }
 };
@@ -105,7 +107,7 @@ template <class Exec, class Items, class Test>
 void mark_columns(const Exec& exec, const Items& items, const Test& test, std::uint32_t* words) {
   const index_t columns = items.row_length();
   const index_t rows = items.size() / columns;
-  if constexpr (is_cpu<Exec>) {
+  if constexpr (is_cpu<Exec> && !LateTest<Test>) {
     if (items.grid.fastest == 0 && rows >= word_bits) {
       const MarkBlock<Items, Test> mark{items, test, rows, columns, words};
       return launch_range(exec, "winnow::compact::mark_blocks", mark.blocks(), mark);

@@ -8,6 +8,36 @@
 
 namespace winnow::detail {
 
+/// A test that depends on what earlier kernels found. `for_run(first)` gives the test for the
+/// consecutive items that a thread or warp marks from `first` on; its `finish<Warp>()` ends the
+/// run.
+template <class Test>
+concept LateTest = requires(const Test& test) {
+  test.for_run(index_t{0});
+};
+
+/// Calls `use(test)` with the test for a run of items. All lanes of a warp call this together.
+template <class Warp, class Test, class Use>
+KOKKOS_FORCEINLINE_FUNCTION void with_run_test(const Test& test, index_t first, const Use& use) {
+  if constexpr (LateTest<Test>) {
+    const auto run_test = test.for_run(first);
+    use(run_test);
+    run_test.template finish<Warp>();
+  } else {
+    use(test);
+  }
+}
+
+/// Whether an earlier kernel has called off the compaction, which then reads and emits nothing.
+template <class Marker>
+KOKKOS_FORCEINLINE_FUNCTION bool is_called_off([[maybe_unused]] const Marker& marker) {
+  if constexpr (requires { marker.test.is_called_off(); }) {
+    return marker.test.is_called_off();
+  } else {
+    return false;
+  }
+}
+
 /// Tests the 32 items of the consecutive batches that start at `place`.
 template <class Shape, class Items, class Test>
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_word(const Items& items, Place place,
@@ -26,9 +56,10 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_word(const Items& items, Place pl
 /// Marking keeps little but the batch in registers, so it can afford a long one.
 inline constexpr int mark_batch_bytes = 128;
 
-/// Marks by testing each item.
-template <class Items, class Test>
+/// Marks by testing each item. Inside a kernel its two members may be references.
+template <class HeldItems, class Test>
 struct TestedItems {
+  using Items = std::remove_cvref_t<HeldItems>;
   using T = typename Items::value_type;
   static constexpr int bytes_per_word = word_bits * sizeof(T);
 
@@ -41,7 +72,7 @@ struct TestedItems {
                                            ? max(mark_batch_bytes / bytes_per_word, 1)
                                            : 1;
 
-  Items items;
+  HeldItems items;
   Test test;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return items.size(); }

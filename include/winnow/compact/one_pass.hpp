@@ -6,6 +6,7 @@
 // have all been counted, so teams hardly wait and the memory never idles.
 #pragma once
 
+#include <winnow/compact/markers.hpp>
 #include <winnow/core/outputs.hpp>
 #include <winnow/core/scratch.hpp>
 
@@ -82,6 +83,7 @@ struct OnePassKernel {
   IndexSlots total;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
+    if (is_called_off(tiles.marker)) return;
     int tile = team.index();
     if (claims_tiles(team)) {
       if (team.rank() == 0) shared.next_tile = claim(team);

@@ -35,8 +35,21 @@ struct Tiling {
   template <class Marker, class Use>
   KOKKOS_FORCEINLINE_FUNCTION void mark(const Team& team, int tile, const Marker& marker,
                                         Use&& use) const {
-    constexpr int at_once = Marker::template spans_at_once<Team>;
     const index_t first = warp_first(team, tile);
+    if constexpr (std::same_as<Marker, StoredWords>) {
+      mark_from(first, marker, use);
+    } else {
+      with_run_test<typename Team::Warp>(marker.test, first, [&](const auto& test) {
+        mark_from(first,
+                  TestedItems<const decltype(marker.items)&, decltype(test)>{marker.items, test},
+                  use);
+      });
+    }
+  }
+
+  template <class Marker, class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void mark_from(index_t first, const Marker& marker, Use& use) const {
+    constexpr int at_once = Marker::template spans_at_once<Team>;
     int span = 0;
     if constexpr (at_once > 1) {
       std::uint32_t words[at_once];

@@ -16,6 +16,9 @@ using PinnedSpace = Kokkos::CudaHostPinnedSpace;
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
+/// Whether a reducer's `join` must take volatile references.
+inline constexpr bool joins_volatile = KOKKOS_VERSION < 30700;
+
 /// Waits for `exec`, and for no other instance.
 template <class Exec>
 void wait_for(const Exec& exec) {

@@ -25,6 +25,13 @@ struct Candidate {
   }
 };
 
+/// Only a zero or a NaN has to be read again, for its sign and payload.
+template <class Order, class Items>
+KOKKOS_FUNCTION typename Order::Value value_of(const Candidate<typename Order::Key>& candidate,
+                                               const Items& items) {
+  return Order::is_ambiguous(candidate.key) ? items(candidate.index) : Order::value(candidate.key);
+}
+
 /// Writes the winners, best first.
 template <class Order, class Items>
 struct Winners {
@@ -34,9 +41,7 @@ struct Winners {
 
   KOKKOS_FUNCTION void store(index_t place, const Candidate<typename Order::Key>& winner) const {
     if (winner.exists()) {
-      // Only a zero or a NaN has to be read again, for its sign and payload.
-      values[place] =
-          Order::is_ambiguous(winner.key) ? items(winner.index) : Order::value(winner.key);
+      values[place] = value_of<Order>(winner, items);
       indices.store(place, winner.index);
     } else {
       values[place] = Order::value(Order::worst_number_key);

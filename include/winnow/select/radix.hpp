@@ -15,8 +15,22 @@ template <class Key>
 struct RadixState {
   /// The digits found so far, followed by ones. In the end exactly k items are no worse than this.
   Candidate<Key> bound;
-  /// How many winners share those digits; zero once all that share them are winners.
+  /// The rank, from 1, of the k-th best among the items that share those digits; zero once found.
   index_t wanted;
+};
+
+/// What a search must tell.
+enum class Goal {
+  bound,  ///< any bound that parts the k best from the others
+  value   ///< the k-th best's key, and its index if `is_ambiguous`
+};
+
+/// The k of a search: a number, or else what an earlier kernel wrote. Zero cancels the search.
+struct Wanted {
+  index_t known = 0;
+  const index_t* decided = nullptr;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t get() const { return decided == nullptr ? known : *decided; }
 };
 
 struct RadixCounts {
@@ -26,6 +40,7 @@ struct RadixCounts {
 
 /// Bits [shift, shift + width) of the key or of the index.
 struct Digit {
+  bool is_first;
   bool of_index;
   int shift;
   int width;
@@ -43,14 +58,16 @@ struct RadixPassKernel {
   Items items;
   Walk walk;
   Digit digit;
-  index_t k;  ///< zero after the first pass
+  Wanted k;
+  Goal goal;
   RadixState<Key>* state;
   RadixCounts* counts;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
     constexpr Key all_ones = ~Key{0} >> (8 * sizeof(Key) - Order::key_bits);
     const Candidate<Key> loosest{all_ones, (index_t{1} << bit_width(items.size())) - 1};
-    const RadixState<Key> known = k > 0 ? RadixState<Key>{loosest, k} : *state;
+    if (k.get() == 0) return;
+    const RadixState<Key> known = digit.is_first ? RadixState<Key>{loosest, k.get()} : *state;
     if (known.wanted == 0) return;
 
     for (int value = team.rank(); value < radix; value += Team::size) shared.per_digit[value] = 0;
@@ -98,16 +115,19 @@ struct RadixPassKernel {
         const index_t lowered = low_bits(digit.width) - value;
         if (digit.of_index) next.bound.index -= lowered << digit.shift;
         if (!digit.of_index) next.bound.key -= static_cast<Key>(lowered) << digit.shift;
-        *state = {next.bound, wanted == count ? 0 : wanted};
+        const bool has_value =
+            !digit.of_index && digit.shift == 0 && !Order::is_ambiguous(next.bound.key);
+        const bool found = goal == Goal::bound ? wanted == count : has_value;
+        *state = {next.bound, found ? 0 : wanted};
       }
       wanted -= count;
     }
   }
 };
 
-/// Enqueues the search for a bound that exactly k items are no worse than, for a k from 1 to n.
+/// Enqueues the search for the k-th best item, for a k up to n.
 template <class Order, class Exec, class Items>
-void find_radix_bound(const Exec& exec, const Items& items, index_t k,
+void find_radix_bound(const Exec& exec, const Items& items, Wanted k, Goal goal,
                       RadixState<typename Order::Key>* state) {
   using Team = team_t<Exec, 256, 4>;
   const ZeroedScratch<RadixCounts, Exec> counts(exec, 1);
@@ -115,6 +135,7 @@ void find_radix_bound(const Exec& exec, const Items& items, index_t k,
     // A team's own counters have 32 bits.
     const auto teams =
         max(walking_teams<Team>(exec, walk), static_cast<int>(items.size() >> 30) + 1);
+    bool is_first = true;
     for (const bool of_index : {false, true}) {
       int bits = of_index ? bit_width(items.size()) : Order::key_bits;
       for (; bits > 0; bits -= radix_bits) {
@@ -123,8 +144,9 @@ void find_radix_bound(const Exec& exec, const Items& items, index_t k,
         Team::launch(exec, "winnow::select::radix_pass", teams,
                      Kernel{items,
                             walk,
-                            {of_index, bits - width, width},
-                            std::exchange(k, 0),
+                            {std::exchange(is_first, false), of_index, bits - width, width},
+                            k,
+                            goal,
                             state,
                             counts.data()});
       }

@@ -1,0 +1,235 @@
+// Narrows a selection down to the few items between two bounds, in one read of the source.
+//
+// The bounds come from a random sample, so they may miss, or let too many items through. Each call
+// draws a new sample, which leaves no input a better chance of that than about one in a million. A
+// kernel then decides whether the survivors or the whole source is searched.
+#pragma once
+
+#include <winnow/compact/engine.hpp>
+#include <winnow/select/radix.hpp>
+
+#include <atomic>
+#include <cmath>
+#include <optional>
+
+namespace winnow::detail {
+
+/// A run of a compaction settles all its ties with a bound alike, which widens the bracket.
+inline constexpr index_t longest_run = 1 << 16;
+
+struct BracketPlan {
+  int stride_bits;    ///< the sample takes one item from each run of 2^stride_bits
+  index_t low_rank;   ///< in the sample, from 1; zero for no lower bound
+  index_t high_rank;  ///< zero for no upper bound
+  index_t capacity;   ///< for the survivors
+};
+
+/// A bracket around the k-th best, or with Goal::bound around all of the k best; or none, where it
+/// would not repay its launches.
+inline std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal) {
+  constexpr index_t least_items = 1 << 21;
+  constexpr int least_stride_bits = 7;
+  constexpr int most_sample_bits = 17;
+  constexpr double deviations = 5;
+  constexpr double least_margin = 8;
+  if (n < least_items) return {};
+  const int stride_bits = max(bit_width(n) - most_sample_bits, least_stride_bits);
+  const auto samples = static_cast<double>(n >> stride_bits);
+  const auto margin = [&](double rank) {
+    return deviations * std::sqrt(rank * max(1 - rank / samples, 0.0)) + least_margin;
+  };
+  const double rank = samples * static_cast<double>(k) / static_cast<double>(n);
+  const double low = goal == Goal::value ? max(std::floor(rank - margin(rank)), 0.0) : 0;
+  const double high = std::ceil(rank + margin(rank));
+  const index_t capacity =
+      (static_cast<index_t>(high - low + margin(high - low)) << stride_bits) + 2 * longest_run;
+  if (capacity > n / 4) return {};
+  return BracketPlan{stride_bits, static_cast<index_t>(low),
+                     high > samples ? 0 : static_cast<index_t>(high), capacity};
+}
+
+template <class Items>
+struct DrawSample {
+  Items items;
+  typename Items::value_type* sample;
+  int stride_bits;
+  std::uint64_t seed;
+
+  KOKKOS_FUNCTION void operator()(index_t run) const {
+    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
+    std::uint64_t bits = (static_cast<std::uint64_t>(run) + seed * golden_ratio) * golden_ratio;
+    bits = (bits ^ (bits >> 32U)) * golden_ratio;
+    sample[run] = items(run << stride_bits | static_cast<index_t>(bits >> (64 - stride_bits)));
+  }
+};
+
+inline std::atomic<std::uint64_t> samples_drawn{0};
+
+/// Passes the items above the lower bound and up to the upper one, and counts those below.
+template <class Order>
+struct InBracket {
+  using Key = typename Order::Key;
+
+  const RadixState<Key>* low;  ///< either may be null
+  const RadixState<Key>* high;
+  int stride_bits;
+  index_t* below;
+
+  /// The keys up to a bound, for a run that lies on one side of the bound's index.
+  struct UpTo {
+    Key last;
+    bool any;
+    KOKKOS_FORCEINLINE_FUNCTION bool operator()(Key key) const {
+      return ((key <= last) & any) != 0;
+    }
+  };
+
+  struct RunTest {
+    UpTo is_below;
+    UpTo is_not_above;
+    index_t* total_below;
+    mutable int below = 0;
+
+    KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
+      const Key key = Order::key(value);
+      below += is_below(key) ? 1 : 0;
+      return (is_not_above(key) & !is_below(key)) != 0;
+    }
+
+    template <class Warp>
+    KOKKOS_FORCEINLINE_FUNCTION void finish() const {
+      if (!Warp::any(below != 0)) return;
+      const index_t in_warp = Warp::scan(below).total;
+      if (Warp::lane() == 0) Kokkos::atomic_add(total_below, in_warp);
+    }
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION UpTo up_to(const Candidate<Key>& bound, index_t first) const {
+    const bool ties_lose = first >> stride_bits > bound.index;
+    return {bound.key - (ties_lose ? 1 : 0), !ties_lose || bound.key != 0};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION RunTest for_run(index_t first) const {
+    return {low == nullptr ? UpTo{0, false} : up_to(low->bound, first + longest_run),
+            high == nullptr ? UpTo{highest<Key>, true} : up_to(high->bound, first), below};
+  }
+};
+
+template <class Items>
+struct EmitSurvivors {
+  using T = typename Items::value_type;
+  static constexpr int fetches_in_flight = 4;
+
+  Items items;
+  Slots<T> values;
+  index_t* indices;  ///< null if they are not wanted
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return values.size; }
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::pair<T, index_t> fetch(index_t index) const {
+    return {items(index), index};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, const Kokkos::pair<T, index_t>& item) const {
+    values[slot] = item.first;
+    if (indices != nullptr) indices[slot] = item.second;
+  }
+};
+
+/// The k to look for among the survivors and in the source. One of the two is zero.
+struct Verdict {
+  index_t survivors;
+  index_t in_survivors;
+  index_t in_source;
+};
+
+struct Decide {
+  Verdict* verdict;
+  index_t* below;
+  index_t k;
+  index_t capacity;
+
+  KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
+    const index_t rank = k - *below;
+    const bool holds = rank > 0 && rank <= verdict->survivors && verdict->survivors <= capacity;
+    verdict->in_survivors = holds ? rank : 0;
+    verdict->in_source = holds ? 0 : k;
+    *below = 0;
+  }
+};
+
+/// The survivors in the order of their indices, padded with values that lose to all of them.
+template <class Order>
+struct SurvivorAt {
+  const typename Order::Value* values;
+  const Verdict* verdict;
+
+  KOKKOS_FORCEINLINE_FUNCTION typename Order::Value operator()(const Point<1>& place) const {
+    return place[0] < verdict->survivors ? values[place[0]] : Order::value(Order::worst_key);
+  }
+};
+
+template <class Order, class Exec>
+class Bracket {
+  using State = RadixState<typename Order::Key>;
+  using T = typename Order::Value;
+
+ public:
+  /// Enqueues the sample, the one read of the source, and the decision.
+  template <class Items>
+  Bracket(const Exec& exec, const Items& items, index_t k, Goal goal, const BracketPlan& plan)
+      : capacity_(plan.capacity),
+        values_(exec, capacity_),
+        indices_(exec, goal == Goal::bound ? capacity_ : 0),
+        verdict_(exec, 1) {
+    const index_t samples = items.size() >> plan.stride_bits;
+    const Scratch<T, Exec> sample(exec, samples);
+    const Scratch<State, Exec> bounds(exec, 2);
+    const ZeroedScratch<index_t, Exec> below(exec, 1);
+    launch_range(exec, "winnow::select::sample", samples,
+                 DrawSample<Items>{items, sample.data(), plan.stride_bits, ++samples_drawn});
+    const auto bound_at = [&](index_t rank, State* state) -> const State* {
+      if (rank == 0) return nullptr;
+      find_radix_bound<Order>(exec, FlatSource<T>{sample.data(), samples}, {rank}, Goal::bound,
+                              state);
+      return state;
+    };
+    const InBracket<Order> test{bound_at(plan.low_rank, bounds.data()),
+                                bound_at(plan.high_rank, bounds.data() + 1), plan.stride_bits,
+                                below.data()};
+    const EmitSurvivors<Items> emitter{
+        items, {values_.data(), 1, capacity_}, goal == Goal::bound ? indices_.data() : nullptr};
+    with_item_marker(exec, items, test, [&](const auto& marker) {
+      compact(exec, marker, emitter, IndexSlots(&verdict_.data()->survivors));
+    });
+    launch_range(exec, "winnow::select::decide", 1,
+                 Decide{verdict_.data(), below.data(), k, capacity_});
+  }
+
+  GridSource<T, 1, SurvivorAt<Order>, false> survivors() const {
+    return {{{capacity_}}, {values_.data(), verdict_.data()}};
+  }
+
+  /// Each survivor's index in the source, for Goal::bound.
+  const index_t* indices() const { return indices_.data(); }
+
+  Wanted in_survivors() const { return {0, &verdict_.data()->in_survivors}; }
+  Wanted in_source() const { return {0, &verdict_.data()->in_source}; }
+
+ private:
+  index_t capacity_;
+  Scratch<T, Exec> values_;
+  Scratch<index_t, Exec> indices_;
+  Scratch<Verdict, Exec> verdict_;
+};
+
+/// Calls `search(items, k, indices)` for each source that may hold the k-th best; on the device, k
+/// is zero in all but one. `indices` are those of the items in the source, or null for the source.
+template <class Order, class Exec, class Items, class Search>
+void search_narrowed(const Exec& exec, const Items& items, index_t k, Goal goal,
+                     const std::optional<BracketPlan>& plan, Search&& search) {
+  if (!plan) return search(items, Wanted{k}, nullptr);
+  const Bracket<Order, Exec> bracket(exec, items, k, goal, *plan);
+  search(bracket.survivors(), bracket.in_survivors(), bracket.indices());
+  search(items, bracket.in_source(), nullptr);
+}
+
+}  // namespace winnow::detail

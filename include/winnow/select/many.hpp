@@ -1,0 +1,85 @@
+// Selection for large k: find the k-th best, compact the items up to it, and sort those.
+#pragma once
+
+#include <winnow/core/sort.hpp>
+#include <winnow/select/bracket.hpp>
+
+namespace winnow::detail {
+
+template <class Order>
+struct WithinBound {
+  const RadixState<typename Order::Key>* state;
+  Wanted k;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_called_off() const { return k.get() == 0; }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t index) const {
+    return !state->bound.beats({Order::key(value), index});
+  }
+};
+
+template <class Order, class Items>
+struct EmitCandidates {
+  using Key = typename Order::Key;
+  static constexpr int fetches_in_flight = 1;
+
+  Items items;
+  const index_t* indices;  ///< of the items in the source; null if they are the source
+  Pairs<Key, index_t> out;
+  index_t count;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return count; }
+  KOKKOS_FORCEINLINE_FUNCTION Candidate<Key> fetch(index_t index) const {
+    return {Order::key(items(index)), indices == nullptr ? index : indices[index]};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, const Candidate<Key>& candidate) const {
+    out.keys[slot] = candidate.key;
+    out.values[slot] = candidate.index;
+  }
+};
+
+template <class Order, class Items>
+struct StoreSorted {
+  using Key = typename Order::Key;
+
+  Winners<Order, Items> winners;
+  Pairs<Key, index_t> sorted;
+  index_t count;
+
+  KOKKOS_FUNCTION void operator()(index_t place) const {
+    winners.store(place, place < count ? Candidate<Key>{sorted.keys[place], sorted.values[place]}
+                                       : Candidate<Key>::none());
+  }
+};
+
+/// Enqueues the selection of k winners. Compaction keeps them in the order of their indices, so a
+/// stable sort by key alone settles the ties.
+template <class Exec, class Order, class Items>
+void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, index_t k,
+                     const std::optional<BracketPlan>& plan) {
+  using Key = typename Order::Key;
+  const index_t count = min(k, winners.items.size());
+  const Scratch<RadixState<Key>, Exec> state(exec, 1);
+  const PairSorter<Key, index_t, Exec> sorter(exec, count);
+
+  if (count > 0) {
+    search_narrowed<Order>(
+        exec, winners.items, count, Goal::bound, plan,
+        [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* indices) {
+          find_radix_bound<Order>(exec, items, wanted, Goal::bound, state.data());
+          const EmitCandidates<Order, Searched> emitter{items, indices, sorter.input(), count};
+          const WithinBound<Order> test{state.data(), wanted};
+          const auto emit = [&](const auto& marker) { compact(exec, marker, emitter, {}); };
+          // Only a compaction in the order of the indices can be called off.
+          if (plan) {
+            emit(TestedItems<Searched, WithinBound<Order>>{items, test});
+          } else {
+            with_item_marker(exec, items, test, emit);
+          }
+        });
+  }
+  launch_range(exec, "winnow::select::store", k,
+               StoreSorted<Order, Items>{winners, sorter.sort(Order::key_bits), count});
+}
+
+}  // namespace winnow::detail

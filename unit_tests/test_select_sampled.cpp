@@ -1,0 +1,104 @@
+// kth_smallest, and the selections that are large enough to take their bounds from a sample.
+#include "select_support.hpp"
+
+namespace test {
+
+namespace detail = winnow::detail;
+
+constexpr Index sampled = 2'200'003;
+
+template <class Exec, bool Largest = false, class T>
+void check_ranks(const std::vector<T>& items) {
+  const Index n = std::ssize(items);
+  const auto view = to_view<Exec>(items);
+  const Indices order = serial_best(items, n, Largest);
+  const auto out = scalar<Exec>(T{});
+  for (const Index rank : {Index{0}, n / 1000, n / 3, n / 2, n - 1 - n / 100, n - 1}) {
+    CAPTURE(n, rank);
+    const std::vector<T> twice(2, items[order[rank]]);
+    if constexpr (Largest) {
+      winnow::kth_largest(Exec(), view, rank, out);
+      CHECK(identical({value_of(out), winnow::kth_largest(Exec(), view, rank)}, twice));
+    } else {
+      winnow::kth_smallest(Exec(), view, rank, out);
+      CHECK(identical({value_of(out), winnow::kth_smallest(Exec(), view, rank)}, twice));
+    }
+  }
+}
+
+/// Mostly zeros of both signs, and NaNs of both signs at the end of the order.
+std::vector<float> ambiguous_items(Index n) {
+  auto items = random_items<float>(n, 0, 5);
+  const float kinds[] = {-1, 0.0F, -0.0F, -0.0F, nan, -nan};
+  for (float& item : items) item = kinds[static_cast<int>(item)];
+  return items;
+}
+
+SPACE_TEST("kth_smallest at any rank, bit for bit") {
+  for (const Index n : {Index{1}, Index{70'001}, sampled}) {
+    check_ranks<TestType>(random_items<float>(n, -1'000'000, 1'000'000));
+    check_ranks<TestType>(ambiguous_items(n));
+    check_ranks<TestType, true>(random_items<std::int8_t>(n, -128, 127));
+  }
+  const Vector<float, TestType> three("three", 3);
+  CHECK_THROWS_AS(winnow::kth_smallest(TestType(), three, 3), std::invalid_argument);
+  CHECK_THROWS_AS(winnow::kth_smallest(TestType(), three, -1), std::invalid_argument);
+}
+
+SPACE_TEST("large k from a sampled bound") {
+  const Indices ks{1025, 200'000};
+  REQUIRE(detail::plan_bracket(sampled, ks.back(), detail::Goal::bound));
+  auto items = random_items<float>(sampled, 0, 10'000'000);
+  check_selection<TestType>(items, ks);
+  std::sort(items.begin(), items.end(), std::greater<>{});
+  check_selection<TestType>(items, ks);
+  check_selection<TestType>(ambiguous_items(sampled), ks);
+  check_selection<TestType>(std::vector<float>(sampled, nan), ks);
+}
+
+using Order = detail::Ordering<float, detail::Direction::smallest>;
+
+SPACE_TEST("ordinary input never needs the fallback") {
+  for (const Index distinct : {1, 16, 10'000'000}) {
+    const auto view = to_view<TestType>(random_items<float>(sampled, 1, distinct));
+    for (const auto goal : {detail::Goal::bound, detail::Goal::value}) {
+      const Index k = goal == detail::Goal::bound ? 2000 : sampled / 2;
+      const detail::Bracket<Order, TestType> bracket(
+          TestType(), detail::FlatSource<float>{view.data(), sampled}, k, goal,
+          detail::plan_bracket(sampled, k, goal).value());
+      CHECK(value_of(Scalar<const Index, TestType>(bracket.in_source().decided)) == 0);
+    }
+  }
+}
+
+SPACE_TEST("a bracket that misses or overflows falls back to the whole source") {
+  constexpr Index k = 5000;
+  const auto items = random_items<float>(400 * 500, 0, 50'000);
+  const auto expected = serial_best(items, k);
+  const auto flat = to_view<TestType>(items);
+  const Kokkos::View<float**, Kokkos::LayoutLeft, typename TestType::memory_space> matrix("matrix",
+                                                                                          400, 500);
+  Kokkos::deep_copy(matrix,
+                    Kokkos::View<float**, Kokkos::LayoutRight, typename TestType::memory_space>(
+                        flat.data(), 400, 500));
+  // The k-th best is near rank 156 of the sample. Only the first plan holds it and has room.
+  for (const detail::BracketPlan plan : {detail::BracketPlan{5, 50, 400, 100'000},
+                                         {5, 1, 20, 100'000},
+                                         {5, 50, 400, 100},
+                                         {5, 900, 0, 200'000}}) {
+    const Vector<float, TestType> values("values", k);
+    const Vector<Index, TestType> indices("indices", k);
+    const auto kth = scalar<TestType>(-1.0F);
+    auto from_the_best = plan;
+    from_the_best.low_rank = 0;
+    detail::with_winners<detail::Direction::smallest>(
+        matrix, detail::slots_of(values), detail::IndexSlots(indices), [&](const auto& winners) {
+          detail::select_by_radix(TestType(), winners, k, from_the_best);
+          detail::select_kth<Order>(TestType(), winners.items, k, plan, kth.data());
+        });
+    CHECK(identical(to_vector(indices), expected));
+    CHECK(value_of(kth) == items[expected.back()]);
+  }
+}
+
+}  // namespace test
