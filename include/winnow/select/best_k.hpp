@@ -42,11 +42,12 @@ class BestK {
     return true;
   }
 
+  /// `other` must be another list.
   KOKKOS_FUNCTION void merge(const BestK& other) {
     for (int place = 0; place < K && push(other.values_[place], other.indices_[place]);) ++place;
   }
 
-  /// No item worse than this can enter. Until K numbers are in, it is the worst number of T.
+  /// No number worse than this can enter. Until K numbers are in, it is the worst number of T.
   KOKKOS_FORCEINLINE_FUNCTION T bound() const {
     return Order::value(detail::min(entry(K - 1).key, Order::worst_number_key));
   }
