@@ -89,7 +89,7 @@ void topk_row(Contest& contest, Index n, Index k, Pattern pattern = Pattern::ran
         "sort",
         [&] {
           Kokkos::deep_copy(Exec(), sorted, items);
-          Kokkos::sort(Exec(), sorted);
+          Kokkos::sort(sorted);
         },
         [&] { return agree(sorted, values, k); });
   }
@@ -101,7 +101,7 @@ void median_row(Contest& contest, Index n, Pattern pattern = Pattern::random) {
   const Vector<float> sorted("sorted", n);
   const auto sort = [&] {
     Kokkos::deep_copy(Exec(), sorted, items);
-    Kokkos::sort(Exec(), sorted);
+    Kokkos::sort(sorted);
   };
   const auto check = [&] {
     float middle = 0;

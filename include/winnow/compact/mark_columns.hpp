@@ -28,11 +28,13 @@ struct MarkStripsKernel {
   std::uint32_t* words;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    index_t tally = 0;
     for_own_batches(team, walk, [&](Place place) {
-      with_run_test<typename Team::Warp>(test, place.first, [&](const auto& run_test) {
+      tally += with_run_test(test, place.first, [&](const auto& run_test) {
         add_to_mask(words, place.first, test_word<typename Walk::Shape>(items, place, run_test));
       });
     });
+    report_tally<typename Team::Warp>(test, tally);
   }
 };
 

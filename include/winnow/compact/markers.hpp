@@ -9,22 +9,34 @@
 namespace winnow::detail {
 
 /// A test that depends on what earlier kernels found. `for_run(first)` gives the test for the
-/// consecutive items that a thread or warp marks from `first` on; its `finish<Warp>()` ends the
-/// run.
+/// consecutive items that a thread or warp marks from `first` on. That keeps a `tally`, and the
+/// tallies of all runs are added to `*total_tally`.
 template <class Test>
 concept LateTest = requires(const Test& test) {
   test.for_run(index_t{0});
 };
 
-/// Calls `use(test)` with the test for a run of items. All lanes of a warp call this together.
-template <class Warp, class Test, class Use>
-KOKKOS_FORCEINLINE_FUNCTION void with_run_test(const Test& test, index_t first, const Use& use) {
+/// Calls `use(test)` with the test for a run of items, and returns its tally.
+template <class Test, class Use>
+KOKKOS_FORCEINLINE_FUNCTION int with_run_test(const Test& test, index_t first, const Use& use) {
   if constexpr (LateTest<Test>) {
     const auto run_test = test.for_run(first);
     use(run_test);
-    run_test.template finish<Warp>();
+    return run_test.tally;
   } else {
     use(test);
+    return 0;
+  }
+}
+
+/// All lanes of a warp call this together.
+template <class Warp, class Test>
+KOKKOS_FORCEINLINE_FUNCTION void report_tally([[maybe_unused]] const Test& test,
+                                              [[maybe_unused]] index_t tally) {
+  if constexpr (LateTest<Test>) {
+    if (!Warp::any(tally != 0)) return;
+    const index_t in_warp = Warp::scan(tally).total;
+    if (Warp::lane() == 0) Kokkos::atomic_add(test.total_tally, in_warp);
   }
 }
 

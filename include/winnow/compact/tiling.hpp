@@ -39,11 +39,12 @@ struct Tiling {
     if constexpr (std::same_as<Marker, StoredWords>) {
       mark_from(first, marker, use);
     } else {
-      with_run_test<typename Team::Warp>(marker.test, first, [&](const auto& test) {
+      const int tally = with_run_test(marker.test, first, [&](const auto& test) {
         mark_from(first,
                   TestedItems<const decltype(marker.items)&, decltype(test)>{marker.items, test},
                   use);
       });
+      report_tally<typename Team::Warp>(marker.test, tally);
     }
   }
 

@@ -73,7 +73,7 @@ struct InBracket {
   const RadixState<Key>* low;  ///< either may be null
   const RadixState<Key>* high;
   int stride_bits;
-  index_t* below;
+  index_t* total_tally;
 
   /// The keys up to a bound, for a run that lies on one side of the bound's index.
   struct UpTo {
@@ -87,20 +87,12 @@ struct InBracket {
   struct RunTest {
     UpTo is_below;
     UpTo is_not_above;
-    index_t* total_below;
-    mutable int below = 0;
+    mutable int tally = 0;
 
     KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
       const Key key = Order::key(value);
-      below += is_below(key) ? 1 : 0;
+      tally += is_below(key) ? 1 : 0;
       return (is_not_above(key) & !is_below(key)) != 0;
-    }
-
-    template <class Warp>
-    KOKKOS_FORCEINLINE_FUNCTION void finish() const {
-      if (!Warp::any(below != 0)) return;
-      const index_t in_warp = Warp::scan(below).total;
-      if (Warp::lane() == 0) Kokkos::atomic_add(total_below, in_warp);
     }
   };
 
@@ -111,7 +103,7 @@ struct InBracket {
 
   KOKKOS_FORCEINLINE_FUNCTION RunTest for_run(index_t first) const {
     return {low == nullptr ? UpTo{0, false} : up_to(low->bound, first + longest_run),
-            high == nullptr ? UpTo{highest<Key>, true} : up_to(high->bound, first), below};
+            high == nullptr ? UpTo{highest<Key>, true} : up_to(high->bound, first)};
   }
 };
 
