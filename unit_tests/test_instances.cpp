@@ -170,7 +170,8 @@ SPACE_TEST("four host threads, on one instance and on four") {
 }
 #endif
 
-#if defined(KOKKOS_ENABLE_OPENMP)
+// Kokkos 3 throws for a nested TeamPolicy, which the pure-Kokkos primitives use.
+#if defined(KOKKOS_ENABLE_OPENMP) && (KOKKOS_VERSION >= 40000 || !defined(WINNOW_PORTABLE_ONLY))
 TEST_CASE("calls from inside an OpenMP parallel region") {
   const auto jobs = mixed_jobs<Kokkos::OpenMP>();
 #if KOKKOS_VERSION >= 50000  // Kokkos 5 itself aborts, with a message, unless OpenMP may nest
