@@ -80,6 +80,7 @@ TEST_CASE("the partition of GPU teams, on the host") {
     Indices indices(keys.size());
     Indices offsets(n_bins + 1);
     std::vector<std::uint32_t> words;
+    words.reserve(keys.size());
     for (const int key : keys) {
       words.push_back(key * detail::partition_tile + words.size() % detail::partition_tile);
     }

@@ -25,6 +25,7 @@ SPACE_TEST("selection tells subnormal numbers apart, under fast math") {
   // Positive floats have the order of their bits.
   const auto bits = random_items<int>(100'001, 0, 50'000);
   std::vector<float> items;
+  items.reserve(bits.size());
   for (const int word : bits) items.push_back(std::bit_cast<float>(word));
   for (const Index k : {10, 3000}) {
     const auto best = winnow::smallest_k(TestType(), to_view<TestType>(items), k);

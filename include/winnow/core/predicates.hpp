@@ -39,7 +39,7 @@ KOKKOS_FUNCTION bool holds_exactly(Left left, Right right) {
     if constexpr (std::integral<Integer> && sizeof(Integer) == sizeof(double)) {
       // Rounding can make two numbers equal, but never swaps them.
       if (real_left == real_right) {
-        constexpr Real past_highest = Real{2} * static_cast<Real>(highest<Integer> / 2 + 1);
+        constexpr Real past_highest = std::is_signed_v<Integer> ? 0x1p63 : 0x1p64;
         if (real_left >= past_highest) {
           return holds<R, int>(std::integral<Right>, std::integral<Left>);
         }

@@ -92,7 +92,9 @@ struct InBracket {
     KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
       const Key key = Order::key(value);
       tally += is_below(key) ? 1 : 0;
-      return (is_not_above(key) & !is_below(key)) != 0;
+      const bool not_above = is_not_above(key);
+      const bool not_below = !is_below(key);
+      return (not_above & not_below) != 0;
     }
   };
 
