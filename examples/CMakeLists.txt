@@ -6,7 +6,7 @@ endfunction()
 
 # Each of these checks itself against a plain loop, so it is a test as well.
 set(demos find_in_matrix search_text cheapest_costs joint_histogram rasterise)
-foreach(example IN LISTS demos ITEMS particle_step)
+foreach(example IN LISTS demos ITEMS nearest_neighbours particle_step)
   winnow_add_example(${example})
   if(WINNOW_BUILD_TESTS)
     add_test(NAME example_${example} COMMAND ${example})

@@ -1,13 +1,14 @@
 winnow_find_benchmark()
 
 add_executable(winnow_perf main.cpp contest.cpp accumulate_rows.cpp compact_rows.cpp
-                           grouping_rows.cpp kernel_rows.cpp select_rows.cpp)
+                           grouping_rows.cpp kernel_rows.cpp list_rows.cpp select_rows.cpp)
 target_link_libraries(winnow_perf PRIVATE Winnow::winnow benchmark::benchmark)
 winnow_enable_warnings(winnow_perf)
 
 if(Kokkos_ENABLE_CUDA)
-  # CUB comes with CUDA. Its DeviceTopK needs CCCL 3.2, which WINNOW_CCCL_INCLUDE_DIR may name.
+  # CUB comes with CUDA. Its top-k calls need CCCL 3.5, which WINNOW_CCCL_INCLUDE_DIR may name.
   set(WINNOW_CCCL_INCLUDE_DIR "" CACHE PATH "The folder that holds cub/ of a newer CCCL")
-  target_sources(winnow_perf PRIVATE cub_peers.cpp)
-  set_source_files_properties(cub_peers.cpp PROPERTIES INCLUDE_DIRECTORIES "${WINNOW_CCCL_INCLUDE_DIR}")
+  target_sources(winnow_perf PRIVATE cub_list_peers.cpp cub_peers.cpp)
+  set_source_files_properties(cub_list_peers.cpp cub_peers.cpp PROPERTIES
+                              INCLUDE_DIRECTORIES "${WINNOW_CCCL_INCLUDE_DIR}")
 endif()

@@ -1,5 +1,6 @@
 #include "cub_peers.hpp"
 
+#include "cub_call.hpp"
 #include "data.hpp"
 
 #include <thrust/iterator/counting_iterator.h>
@@ -12,24 +13,9 @@
 #endif
 
 #include <bit>
-#include <stdexcept>
 
 namespace perf::cub_peer {
 namespace {
-
-cudaStream_t stream() { return Exec().cuda_stream(); }
-
-/// Asks `call(storage, bytes)` for its temporary storage, and binds that to it.
-template <class Call>
-Contest::Run with_storage(const Call& call) {
-  const auto checked = [call](void* storage, std::size_t& bytes) {
-    if (call(storage, bytes) != cudaSuccess) throw std::runtime_error("a CUB call failed");
-  };
-  std::size_t bytes = 0;
-  checked(nullptr, bytes);
-  const Vector<char> storage("storage", bytes);
-  return [=]() mutable { checked(storage.data(), bytes); };
-}
 
 template <class Key, class T>
 Contest::Run sort_pairs(const Key* keys, Key* sorted_keys, const T* values, T* sorted_values,

@@ -25,6 +25,15 @@ Contest::Run argmin(const T* in, Index n, T* value, int* index);
 template <class T>
 Contest::Run smallest_k(const T* in, Index n, Index k, T* values, int* indices);
 
+/// The results are in no order. Rows that are too long for one batched call get a call each.
+template <class T>
+Contest::Run smallest_k_per_row(const T* in, Index rows, Index columns, Index k, T* values,
+                                int* indices);
+
+/// Sorts the values alone.
+Contest::Run sort_segments(const float* in, Index n, const int* offsets, Index segments,
+                           float* sorted);
+
 /// A radix sort by bin, then a reduction by key, then the addition of the sums into the target.
 template <class T>
 Contest::Run scatter_add(const int* bins, const T* values, Index n, int n_bins, T* target);

@@ -46,6 +46,7 @@ int main(int argc, char** argv) {
   perf::add_grouping_rows();
   perf::add_kernel_rows();
   perf::add_select_rows();
+  perf::add_list_rows();
   perf::add_accumulate_rows();
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);

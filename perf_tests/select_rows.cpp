@@ -168,13 +168,28 @@ void add_select_rows() {
 
   add_row("other-median-ties", [](Contest& c) { median_row(c, large, Pattern::few_values); });
   add_row("other-median-1e6", [](Contest& c) { median_row(c, 1'000'003); });
-  add_row("other-topk-160", [](Contest& c) { topk_row<float>(c, large, 160); });
   add_row("other-topk-5000-descending",
           [](Contest& c) { topk_row<float>(c, large, 5000, Pattern::descending); });
-  add_row("other-topk-1000-of-1e6", [](Contest& c) { topk_row<float>(c, 1'000'003, 1000); });
   add_row("other-argmin-1e5", [](Contest& c) { argmin_row(c, 100'003); });
-  add_row("other-topk-100", [](Contest& c) { topk_row<float>(c, large, 100); });
   add_row("other-topk-1e7", [](Contest& c) { topk_row<float>(c, 10'000'019, 37); });
+
+  // Both sides of each switch between strategies.
+  for (const Index n :
+       {Index{10'007}, Index{100'003}, Index{1'000'003}, Index{10'000'019}, large}) {
+    for (const Index k : {32, 64, 128, 129, 1024, 1025, 8000}) {
+      add_row("sweep-topk-" + std::to_string(k) + "-of-" + std::to_string(n),
+              [=](Contest& c) { topk_row<float>(c, n, k); });
+    }
+  }
+  for (const Index k : {128, 1024}) {
+    const std::string id = "sweep-topk-" + std::to_string(k);
+    add_row(id + "-descending",
+            [=](Contest& c) { topk_row<float>(c, large, k, Pattern::descending); });
+    add_row(id + "-ties", [=](Contest& c) { topk_row<float>(c, large, k, Pattern::few_values); });
+    add_row(id + "-clustered",
+            [=](Contest& c) { topk_row<float>(c, large, k, Pattern::clustered); });
+    add_row(id + "-double", [=](Contest& c) { topk_row<double>(c, large / 2, k); });
+  }
 }
 
 }  // namespace perf

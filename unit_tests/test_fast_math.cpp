@@ -27,10 +27,13 @@ SPACE_TEST("selection tells subnormal numbers apart, under fast math") {
   std::vector<float> items;
   items.reserve(bits.size());
   for (const int word : bits) items.push_back(std::bit_cast<float>(word));
-  for (const Index k : {10, 3000}) {
+  for (const Index k : {10, 500, 3000}) {
     const auto best = winnow::smallest_k(TestType(), to_view<TestType>(items), k);
     CHECK(identical(to_vector(best.indices), serial_best(bits, k)));
     CHECK(identical(to_vector(best.values), gather(items, serial_best(bits, k))));
+    const auto whole = to_view<TestType, Index>({0, std::ssize(items)});
+    const auto in_segment = winnow::smallest_k_per_segment(TestType(), whole, to_view<TestType>(items), k);
+    CHECK(identical(to_vector(in_segment.indices), serial_best(bits, k)));
   }
 }
 

@@ -33,6 +33,30 @@ SPACE_TEST("only the last of billions of items matters") {
   }
 }
 
+struct OnlyLastColumn {
+  Index last;
+  KOKKOS_FUNCTION std::uint8_t operator()(Index /*row*/, Index column) const {
+    return column == last ? 1 : 0;
+  }
+};
+
+SPACE_TEST("selection from a row and a segment of billions of items") {
+  const TestType exec;
+  constexpr Index n = (Index{1} << 32) + 1;
+  const auto source = winnow::computed(n, OnlyLast{n - 1});
+  const auto row = winnow::computed(1, n, OnlyLastColumn{n - 1});
+  CHECK(to_vector(winnow::largest_k_per_row(exec, row, 2).indices) == Indices{n - 1, 0});
+  const auto offsets = to_view<TestType, Index>({0, 5, n});
+  CHECK(to_vector(winnow::largest_k_per_segment(exec, offsets, source, 2).indices) ==
+        Indices{0, 1, n - 1, 5});
+  CHECK_THROWS_AS(winnow::largest_k_per_segment(exec, offsets, source, 1 << 21),
+                  std::invalid_argument);
+  if (winnow::detail::is_cpu<TestType>) return;
+  for (const Index k : {500, 2000})
+    CHECK(to_vector(winnow::largest_k(exec, source, k).indices)[0] == n - 1);
+  CHECK(winnow::kth_largest(exec, source, 0) == 1);
+}
+
 template <class Exec>
 void set_around(const winnow::BitMask<typename Exec::memory_space>& mask, Index middle) {
   Kokkos::parallel_for(

@@ -1,5 +1,5 @@
 // Scratch is shared safely between calls, host threads, instances and graphs.
-#include "support.hpp"
+#include "lists_support.hpp"
 
 #include <winnow/winnow.hpp>
 
@@ -28,6 +28,11 @@ class Job {
     winnow::smallest_k(exec, items_, values_, best_);
     winnow::scatter_add(exec, items_, items_, totals_, rejected_);
     winnow::bucket_by(exec, items_, offsets_, bucketed_, rejected_);
+    winnow::kth_smallest(exec, totals_, 0, least_total_);
+    winnow::smallest_k_per_segment(exec, offsets_, items_, 2, kept_offsets_, segment_values_,
+                                   segment_best_, count_);
+    winnow::smallest_k_per_row(exec, Row<const int>(items_.data(), 1, size()), row_values_,
+                               row_best_);
     winnow::filter_segments(exec, offsets_, items_, winnow::less_than(5), kept_offsets_, hits_,
                             count_);
     winnow::backfill_plan(exec, items_, winnow::less_than(5), from_, to_, moves_);
@@ -52,6 +57,11 @@ class Job {
     found.resize(hits.size());
     auto copied = to_vector(copied_);
     copied.resize(hits.size());
+    Indices segment_best = serial_winners(items, to_vector(offsets_), [](Index) { return 2; });
+    Indices from_segments = to_vector(segment_best_);
+    from_segments.resize(segment_best.size());
+    if (from_segments != segment_best || to_vector(row_best_) != best) return false;
+    if (value_of(least_total_) != *std::min_element(totals.begin(), totals.end())) return false;
     const Index new_end = size() - std::ssize(hits);
     const Index holes = std::lower_bound(hits.begin(), hits.end(), new_end) - hits.begin();
     return found == hits && copied == gather(items, hits) && value_of(moves_) == holes &&
@@ -63,6 +73,9 @@ class Job {
 
  private:
   static constexpr Index bins = 97;
+
+  template <class T>
+  using Row = Kokkos::View<T**, typename Exec::memory_space>;
 
   KOKKOS_FUNCTION static int item_at(Index i, int salt) {
     return static_cast<int>((i * i + salt) % bins);
@@ -80,6 +93,11 @@ class Job {
   Vector<Index, Exec> to_{"to", 9};
   Vector<Index, Exec> offsets_{"offsets", bins + 1};
   Vector<Index, Exec> kept_offsets_{"kept_offsets", bins + 1};
+  Vector<int, Exec> segment_values_{"segment_values", 2 * bins};
+  Vector<Index, Exec> segment_best_{"segment_best", 2 * bins};
+  Row<int> row_values_{"row_values", 1, best_.size()};
+  Row<Index> row_best_{"row_best", 1, best_.size()};
+  Scalar<int, Exec> least_total_{"least_total"};
   Scalar<int, Exec> moves_{"moves"};
   Vector<int, Exec> totals_{"totals", bins};
   Scalar<int, Exec> salt_{"salt"};
@@ -89,7 +107,7 @@ class Job {
 
 template <class Exec>
 std::vector<Job<Exec>> mixed_jobs() {
-  return {{100'000, 10}, {7, 3}, {30'000, 2000}, {0, 1}};
+  return {{100'000, 10}, {300'000, 500}, {30'000, 2000}, {0, 1}};
 }
 
 SPACE_TEST("10^4 calls of mixed sizes, some after an error") {
@@ -119,30 +137,6 @@ SPACE_TEST("scratch is reused, and can be released") {
   CHECK(bytes > 0);
   CHECK(winnow::scratch_bytes() == bytes);
   CHECK(job.is_right());
-}
-
-SPACE_TEST("compaction needs at most 2 bits of scratch per item, and 1 MiB") {
-  constexpr Index n = 60'000'000;
-  const TestType exec;
-  const Vector<std::uint8_t, TestType> flags("flags", n);
-  const Kokkos::View<const std::uint8_t**, Kokkos::LayoutLeft, typename TestType::memory_space>
-      matrix(flags.data(), 6000, n / 6000);
-  const auto scratch_of = [](const auto& call) {
-    winnow::release_scratch();
-    call();
-    return winnow::scratch_bytes();
-  };
-  constexpr std::size_t bound = n / 4 + (1 << 20);
-  CHECK(scratch_of([&] { winnow::copy_if(exec, flags); }) <= bound);
-  CHECK(scratch_of([&] {
-          winnow::copy_if(exec, flags, Vector<std::uint8_t, TestType>(), scalar<TestType>(0));
-        }) <= bound);
-  CHECK(scratch_of([&] { winnow::find_indices(exec, matrix); }) <= bound);
-  CHECK(scratch_of([&] { winnow::backfill_plan(exec, flags); }) <= bound);
-  CHECK(scratch_of([&] {
-          winnow::filter_segments(exec, to_view<TestType, Index>({0, n}), flags);
-        }) <= bound);
-  CHECK(scratch_of([&] { winnow::bucket_by(exec, flags, 255); }) <= bound);
 }
 
 #if KOKKOS_VERSION >= 40000  // Kokkos 3 refuses kernels from other host threads

@@ -5,7 +5,7 @@ namespace test {
 SPACE_TEST("smallest_k for every k and size") {
   for (const Index n : {0, 1, 33, 4097, 70'001}) {
     check_selection<TestType>(random_items<float>(n, -1'000'000, 1'000'000),
-                              {0, 1, 10, 160, 161, 1024, 1025, 2049, n, n + 1});
+                              {0, 1, 10, 128, 129, 1024, 1025, 2049, n, n + 1});
   }
 }
 
@@ -60,7 +60,7 @@ SPACE_TEST("argmin and argmax") {
 }
 
 SPACE_TEST("slots past the last item get no_index") {
-  for (const Index k : {5, 2000}) {
+  for (const Index k : {5, 500, 2000}) {
     const Vector<float, TestType> values("values", k);
     const Vector<std::int16_t, TestType> indices("indices", k);
     Indices expected(k, winnow::no_index);
@@ -78,7 +78,7 @@ SPACE_TEST("slots past the last item get no_index") {
 TEST_CASE("the tournament of GPU teams, on the host") {
   namespace detail = winnow::detail;
   const auto items = random_items<float>(200'001, 0, 9999);
-  for (const int k : {1, 2, 10, 1024}) {
+  for (const int k : {1, 2, 10, detail::most_in_tournament}) {
     const Vector<float, Host> values("values", k);
     const Vector<Index, Host> indices("indices", k);
     detail::with_winners<detail::Direction::smallest>(

@@ -46,8 +46,8 @@ SPACE_TEST("kth_smallest at any rank, bit for bit") {
 }
 
 SPACE_TEST("large k from a sampled bound") {
-  const Indices ks{1025, 200'000};
-  REQUIRE(detail::plan_bracket(sampled, ks.back(), detail::Goal::bound));
+  const Indices ks{500, 1025, 200'000};
+  REQUIRE(detail::plan_bracket<TestType>(sampled, ks.back(), detail::Goal::bound));
   auto items = random_items<float>(sampled, 0, 10'000'000);
   check_selection<TestType>(items, ks);
   std::sort(items.begin(), items.end(), std::greater<>{});
@@ -65,7 +65,7 @@ SPACE_TEST("ordinary input never needs the fallback") {
       const Index k = goal == detail::Goal::bound ? 2000 : sampled / 2;
       const detail::Bracket<Order, TestType> bracket(
           TestType(), detail::FlatSource<float>{view.data(), sampled}, k, goal,
-          detail::plan_bracket(sampled, k, goal).value());
+          detail::plan_bracket<TestType>(sampled, k, goal).value());
       CHECK(value_of(Scalar<const Index, TestType>(bracket.in_source().decided)) == 0);
     }
   }
@@ -98,6 +98,23 @@ SPACE_TEST("a bracket that misses or overflows falls back to the whole source") 
         });
     CHECK(identical(to_vector(indices), expected));
     CHECK(value_of(kth) == items[expected.back()]);
+  }
+}
+
+// CPUs never choose this strategy, so this is also where CI sees its logic.
+SPACE_TEST("one team sieves a bracket's survivors, or else the winners of pieces") {
+  constexpr Index k = 700;
+  const auto items = random_items<float>(300'001, 0, 50'000);
+  using Plan = std::optional<detail::BracketPlan>;
+  // The k-th best is near rank 22 of the sample. The last two plans miss and overflow.
+  for (const Plan& plan :
+       {Plan{}, Plan{{5, 0, 100, 9000}}, Plan{{5, 0, 1, 9000}}, Plan{{5, 0, 5000, 1}}}) {
+    const Vector<float, TestType> values("values", k);
+    const Vector<Index, TestType> indices("indices", k);
+    detail::with_winners<detail::Direction::smallest>(
+        to_view<TestType>(items), detail::slots_of(values), detail::IndexSlots(indices),
+        [&](const auto& winners) { detail::select_by_sieve(TestType(), winners, k, plan); });
+    CHECK(identical(to_vector(indices), serial_best(items, k)));
   }
 }
 

@@ -29,7 +29,6 @@ class CudaTeam {
 
   template <class T>
   __device__ __forceinline__ static Prefix<T> scan(T value) {
-    constexpr int warps = Size / Warp::lanes;
     __shared__ T warp_totals[warps];
     const int warp = rank() / Warp::lanes;
     const Prefix<T> in_warp = Warp::scan(value);
@@ -43,6 +42,15 @@ class CudaTeam {
     }
     barrier();
     return in_team;
+  }
+
+  __device__ __forceinline__ static int sum(int value) {
+    return Warp::sum(from_each_warp(Warp::sum(value), 0));
+  }
+
+  template <class T>
+  __device__ __forceinline__ static T least(T value) {
+    return Warp::least(from_each_warp(Warp::least(value), highest<T>));
   }
 
   template <class T>
@@ -68,6 +76,20 @@ class CudaTeam {
       kernel(CudaTeam{}, shared);
     }
   };
+
+ private:
+  static constexpr int warps = Size / Warp::lanes;
+
+  /// Gives lane w the value of warp w, and the lanes past the last warp `padding`.
+  template <class T>
+  __device__ __forceinline__ static T from_each_warp(T value, T padding) {
+    __shared__ T values[warps];
+    if (Warp::lane() == 0) values[rank() / Warp::lanes] = value;
+    barrier();
+    const T taken = Warp::lane() < warps ? values[Warp::lane()] : padding;
+    barrier();
+    return taken;
+  }
 };
 
 }  // namespace winnow::detail

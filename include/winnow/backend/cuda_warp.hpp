@@ -60,6 +60,30 @@ struct CudaWarp {
     return {sum - value, shuffle(sum, lanes - 1)};
   }
 
+  __device__ __forceinline__ static int sum(int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(all_lanes, value);
+#else
+    return scan(value).total;
+#endif
+  }
+
+  __device__ __forceinline__ static std::uint32_t least(std::uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(all_lanes, value);
+#else
+    for (int bit = 1; bit < lanes; bit *= 2) value = min(value, shuffle(value, lane() ^ bit));
+    return value;
+#endif
+  }
+
+  __device__ __forceinline__ static std::uint64_t least(std::uint64_t value) {
+    const auto own_high = static_cast<std::uint32_t>(value >> word_bits);
+    const std::uint32_t high = least(own_high);
+    const std::uint32_t low = least(own_high == high ? static_cast<std::uint32_t>(value) : ~0U);
+    return std::uint64_t{high} << word_bits | low;
+  }
+
   /// The 32 / Group neighbouring lanes that share a word each hold one field of it, for as many
   /// words. Transposing that square of fields gives each of them one whole word.
   template <int Group>

@@ -34,6 +34,14 @@ class HostTeam {
     return {0, value};
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION static int sum(int value) { return value; }
+
+  /// The least of the threads' values, which are unsigned and of 32 or 64 bits.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T least(T value) {
+    return value;
+  }
+
   /// Addition to shared memory that is atomic within the team.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T fetch_add(T* address, T value) {

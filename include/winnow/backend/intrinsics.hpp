@@ -7,10 +7,12 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 // Register arrays on a GPU need constant subscripts. CPU compilers vectorise the rolled loop.
 #define WINNOW_UNROLL _Pragma("unroll")
+#define WINNOW_UNROLL_TWICE _Pragma("unroll 2")
 #define WINNOW_DO_NOT_UNROLL _Pragma("unroll 1")
 #define WINNOW_DEVICE_CODE
 #else
 #define WINNOW_UNROLL
+#define WINNOW_UNROLL_TWICE
 #define WINNOW_DO_NOT_UNROLL
 #endif
 
@@ -124,10 +126,14 @@ KOKKOS_FORCEINLINE_FUNCTION void load_vector(const T* from, T* to) {
 /// The bytes that one `prefetch` covers.
 inline constexpr int prefetch_bytes = 128;
 
-/// Starts bringing the memory at `address` into a GPU's shared cache.
+/// Starts bringing the memory at `address` into a cache.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
 #if defined(WINNOW_CUDA_CODE)
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#elif defined(WINNOW_HOST_CODE)
+  constexpr int line_bytes = 64;
+  __builtin_prefetch(address);
+  __builtin_prefetch(static_cast<const char*>(address) + line_bytes);
 #endif
 }
 

@@ -22,7 +22,7 @@ class PortableTeam {
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return member_.league_size(); }
   KOKKOS_FORCEINLINE_FUNCTION int rank() const { return member_.team_rank(); }
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const { member_.team_barrier(); }
-  KOKKOS_FUNCTION int votes(bool flag) const { return scan(flag ? 1 : 0).total; }
+  KOKKOS_FUNCTION int votes(bool flag) const { return sum(flag ? 1 : 0); }
 
   template <class T>
   KOKKOS_FUNCTION Prefix<T> scan(T value) const {
@@ -31,6 +31,15 @@ class PortableTeam {
     member_.team_broadcast(total, Size - 1);
     barrier();
     return {before, total};
+  }
+
+  KOKKOS_FUNCTION int sum(int value) const { return scan(value).total; }
+
+  template <class T>
+  KOKKOS_FUNCTION T least(T value) const {
+    member_.team_reduce(Kokkos::Min<T>(value));
+    barrier();
+    return value;
   }
 
   template <class T>

@@ -42,6 +42,14 @@ struct SingleLane {
     return {0, value};
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION static int sum(int value) { return value; }
+
+  /// The least of the lanes' values, which are unsigned and of 32 or 64 bits.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T least(T value) {
+    return value;
+  }
+
   /// Takes the bits of items that the lanes read in turns of Group, and gives lane l the bits of
   /// items 32 l to 32 l + 31.
   template <int Group>

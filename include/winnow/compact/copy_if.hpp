@@ -14,9 +14,13 @@ namespace detail {
 template <class Exec, Source S, class Predicate, class Use>
 void with_items_and_marker(const Exec& exec, const S& source, const Predicate& predicate,
                            Use&& use) {
-  const auto test = test_for<S>(predicate);
   with_items(source, [&](const auto& items) {
-    with_item_marker(exec, items, test, [&](const auto& marker) { use(items, marker); });
+    if constexpr (is_stored_mask<S, Predicate>) {
+      with_marker(exec, source, predicate, [&](const auto& marker) { use(items, marker); });
+    } else {
+      with_item_marker(exec, items, test_for<S>(predicate),
+                       [&](const auto& marker) { use(items, marker); });
+    }
   });
 }
 

@@ -78,14 +78,13 @@ void compact(const Exec& exec, const Marker& marker, const Emitter& emitter, Ind
 
 /// Waits for the number of hits, emits them through `emitter_for(number)`, and waits again.
 template <class Exec, class Marker, class EmitterFor>
-index_t compact_to_size(const Exec& exec, const Marker& marker, EmitterFor&& emitter_for) {
+void compact_to_size(const Exec& exec, const Marker& marker, EmitterFor&& emitter_for) {
   const Readback<index_t, Exec> total(exec);
   const MarkedHits<Exec> hits(exec, marker, IndexSlots(total.data()));
   const index_t count = total.wait();
   const auto emitter = emitter_for(count);
   if (count > 0) hits.emit(emitter);
   wait_for(exec);
-  return count;
 }
 
 /// Calls `use(marker)` with a marker of the items that pass `test`, which reads in memory order.

@@ -54,12 +54,6 @@ struct HitsBefore {
   }
 };
 
-/// The count is `no_index` if an offset is bad. `bad_entry` then gets the place of one, if wanted.
-struct SegmentReport {
-  IndexSlots count;
-  IndexSlots bad_entry;
-};
-
 template <class Offsets>
 struct MapOffsets {
   Offsets offsets;
@@ -70,10 +64,7 @@ struct MapOffsets {
 
   KOKKOS_FUNCTION void operator()(index_t segment) const {
     const auto offset = static_cast<index_t>(offsets(segment));
-    const bool valid = segment + 1 == offsets.size()
-                           ? offset == items
-                           : offset <= static_cast<index_t>(offsets(segment + 1));
-    if (!valid || (segment == 0 && offset != 0)) {
+    if (!is_valid_offset(offsets, segment, items)) {
       report.count.store(0, no_index);
       report.bad_entry.store(0, segment);
     }
@@ -105,17 +96,6 @@ void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source
   });
 }
 
-template <class Exec, Source Offsets, Source S>
-void check_segments(const Call<Exec>& call, const Offsets& offsets, const S& source) {
-  static_assert(rank_of<Offsets> == 1 && IndexNumber<item_t<Offsets>>,
-                "winnow: offsets must be integers, in a source of rank 1");
-  // Kokkos Kernels gives a matrix with no rows no offsets.
-  if (call.check_source(offsets) == 0 && call.check_source(source) != 0) {
-    call.refuse(describe(offsets) + " holds no offsets, but " + describe(source) + " holds " +
-                std::to_string(size_of(source)) + " items");
-  }
-}
-
 }  // namespace detail
 
 /// Returns the hits by segment. Waits for `exec`. Throws `std::invalid_argument` for bad offsets.
@@ -134,12 +114,7 @@ Segments<typename Exec::memory_space> filter_segments(const Exec& exec, const Of
       exec, offsets, source, predicate, detail::IndexSlots(hits.offsets),
       {detail::IndexSlots(total.data()), detail::IndexSlots(bad_entry.data())}, [&] {
         const std::int64_t count = total.wait();
-        if (count == no_index) {
-          call.refuse("the offsets in " + detail::describe(offsets) + " must ascend from 0 to " +
-                      std::to_string(detail::size_of(source)) + ", the size of " +
-                      detail::describe(source) + ", but do not at entry " +
-                      std::to_string(*bad_entry.data()));
-        }
+        if (count == no_index) detail::refuse_offsets(call, offsets, source, *bad_entry.data());
         return hits.indices = detail::allocate<Vector>(exec, call.label("indices"), count);
       });
   detail::wait_for(exec);

@@ -32,6 +32,10 @@ constexpr int items_within(std::size_t bytes, std::size_t item_bytes, int most) 
 inline constexpr int gpu_batch_bytes = 64;
 inline constexpr int cpu_batch_bytes = 256;
 
+/// How far a CPU thread asks ahead of what it reads: its own prefetcher stops at each page.
+template <class T>
+inline constexpr int cpu_items_ahead = 2048 / sizeof(T);
+
 template <class Team, class Source>
 constexpr int batch_count(int gpu_bytes) {
   constexpr std::size_t item_bytes = sizeof(typename Source::value_type);

@@ -23,12 +23,13 @@ struct FlatSource {
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return count; }
   KOKKOS_FORCEINLINE_FUNCTION T operator()(index_t index) const { return data[index]; }
 
-  /// A hint, from all threads of a team, that some team will soon read `items` items from `first`.
+  /// A hint, from all threads of a group, that someone will soon read `items` items from `first`.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void will_read(const Team& team, index_t first, int items) const {
     constexpr int per_thread = max<int>(prefetch_bytes / sizeof(T), 1);
-    const int own = team.rank() * per_thread;
-    if (own < items && first + own < count) prefetch(data + first + own);
+    for (int own = team.rank() * per_thread; own < items; own += Team::size * per_thread) {
+      if (first + own < count) prefetch(data + first + own);
+    }
   }
 
   template <class Shape>

@@ -25,8 +25,9 @@ template <class T, int Rank, class Items, bool AnyOrder>
 struct GridSource {
   using value_type = T;
 
-  /// Each item of a batch inlines the user's function once more, so batches stay short.
-  static constexpr int longest_gpu_batch = 16;
+  /// Each item of a batch inlines the user's function once more, so batches stay short where
+  /// that fills the memory's pipeline.
+  static constexpr int longest_gpu_batch = Rank == 1 && sizeof(T) == 4 ? word_bits : 16;
   static constexpr int gpu_group = 1;
   static constexpr bool may_be_columnar = AnyOrder && Rank > 1;
 

@@ -68,30 +68,66 @@ KOKKOS_FUNCTION bool is_last_team(const Team& team, int* arrived) {
   return team.votes(last) != 0;
 }
 
-/// Replaces `counts[0, size)` by the sums of the counts before each, and returns the sum of all.
-template <class Team, class T>
-KOKKOS_FUNCTION T scan_in_place(const Team& team, T* counts, index_t size) {
+/// Zero at the launch of a kernel that shares its work by `for_claimed`, and again after it.
+struct Claims {
+  index_t taken;
+  int arrived;
+};
+
+/// Calls `use(unit)` in one team for each unit in [0, count). Teams that finish early take more.
+template <class Team, class Use>
+KOKKOS_FORCEINLINE_FUNCTION void for_claimed(const Team& team, index_t count, Claims* claims,
+                                             const Use& use) {
+  const bool one_each = count <= team.count();
+  for (index_t unit = team.index(); unit < count;) {
+    use(unit);
+    if (one_each) return;
+    const index_t taken = team.rank() == 0 ? Kokkos::atomic_fetch_add(&claims->taken, 1) : 0;
+    unit = team.count() + team.scan(taken).total;
+  }
+  if (!one_each && is_last_team(team, &claims->arrived) && team.rank() == 0) claims->taken = 0;
+}
+
+/// The teams to launch for `count` short units. A GPU hands those out faster than teams can claim.
+template <class Team, class Exec>
+int claiming_teams(const Exec& exec, index_t count) {
+  constexpr int most_teams = 1 << 24;
+  return static_cast<int>(min(count, Team::size == 1 ? Team::resident(exec) : most_teams));
+}
+
+/// Calls `store(i, sum)` with `carried` plus the sum of `count(j)` over the j in `range` before i.
+/// Returns that sum for the end of the range.
+template <class Team, class T, class Count, class Store>
+KOKKOS_FUNCTION T scan_counts(const Team& team, Range range, T carried, const Count& count,
+                              const Store& store) {
   constexpr int per_thread = 8;
-  T carried = 0;
-  for (index_t done = 0; done < size; done += per_thread * Team::size) {
+  for (index_t done = range.first; done < range.last; done += per_thread * Team::size) {
     const index_t first = done + per_thread * team.rank();
     T own[per_thread];
     T sum = 0;
     WINNOW_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      own[j] = first + j < size ? counts[first + j] : 0;
+      own[j] = first + j < range.last ? count(first + j) : 0;
       sum += own[j];
     }
     const Prefix<T> prefix = team.scan(sum);
     T before = carried + prefix.before;
     WINNOW_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      if (first + j < size) counts[first + j] = before;
+      if (first + j < range.last) store(first + j, before);
       before += own[j];
     }
     carried += prefix.total;
   }
   return carried;
+}
+
+/// Replaces `counts[0, size)` by the sums of the counts before each, and returns the sum of all.
+template <class Team, class T>
+KOKKOS_FUNCTION T scan_in_place(const Team& team, T* counts, index_t size) {
+  return scan_counts(
+      team, {0, size}, T{0}, [&](index_t i) { return counts[i]; },
+      [&](index_t i, T sum) { counts[i] = sum; });
 }
 
 /// As `scan_in_place`, and stores the sum of all at `counts[size]` too.

@@ -79,6 +79,25 @@ KOKKOS_FORCEINLINE_FUNCTION To bit_cast(const From& from) {
   return to;
 }
 
+/// A number in a word that `from_bits` turns back into it.
+template <Number T>
+KOKKOS_FORCEINLINE_FUNCTION bits_t<T> to_bits(T value) {
+  if constexpr (std::integral<T>) {
+    return static_cast<bits_t<T>>(value);
+  } else {
+    return bit_cast<bits_t<T>>(value);
+  }
+}
+
+template <Number T>
+KOKKOS_FORCEINLINE_FUNCTION T from_bits(bits_t<T> bits) {
+  if constexpr (std::integral<T>) {
+    return static_cast<T>(bits);
+  } else {
+    return bit_cast<T>(bits);
+  }
+}
+
 /// The half-open interval [first, last).
 struct Range {
   index_t first;

@@ -72,4 +72,11 @@ struct Ordering<T, Best> {
   }
 };
 
+/// One comparison in the items' own type, which a NaN fails. `limit` must be a number.
+template <class Order>
+KOKKOS_FORCEINLINE_FUNCTION bool no_worse(typename Order::Value value,
+                                          typename Order::Value limit) {
+  return Order::direction == Direction::smallest ? value <= limit : value >= limit;
+}
+
 }  // namespace winnow::detail

@@ -40,6 +40,13 @@ class IndexSlots {
   template <AnyView View>
   explicit IndexSlots(const View& view) : IndexSlots(slots_of(view)) {}
 
+  /// The same slots, `distance` elements further on in memory.
+  KOKKOS_FORCEINLINE_FUNCTION IndexSlots shifted(index_t distance) const {
+    IndexSlots moved = *this;
+    moved.data_ = static_cast<std::byte*>(data_) + distance * bytes_;
+    return moved;
+  }
+
   /// Does nothing for slots that were default-constructed.
   KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, index_t number) const {
     if (bytes_ == sizeof(std::int64_t)) store_as<std::int64_t>(slot, number);
@@ -48,10 +55,22 @@ class IndexSlots {
     if (bytes_ == sizeof(std::int8_t)) store_as<std::int8_t>(slot, number);
   }
 
+  /// The number in a slot, which must not be negative.
+  KOKKOS_FORCEINLINE_FUNCTION index_t load(index_t slot) const {
+    if (bytes_ == sizeof(std::int64_t)) return at<std::int64_t>(slot);
+    if (bytes_ == sizeof(std::int32_t)) return at<std::uint32_t>(slot);
+    return bytes_ == sizeof(std::int16_t) ? at<std::uint16_t>(slot) : at<std::uint8_t>(slot);
+  }
+
  private:
   template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T& at(index_t slot) const {
+    return static_cast<T*>(data_)[slot * stride_];
+  }
+
+  template <class T>
   KOKKOS_FORCEINLINE_FUNCTION void store_as(index_t slot, index_t number) const {
-    static_cast<T*>(data_)[slot * stride_] = static_cast<T>(number);
+    at<T>(slot) = static_cast<T>(number);
   }
 
   void* data_ = nullptr;

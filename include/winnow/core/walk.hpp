@@ -87,16 +87,22 @@ int walking_teams(const Exec& exec, const Walk& walk) {
   return static_cast<int>(clamp(step_count<Team>(walk) / least_steps, 1, Team::resident(exec)));
 }
 
-/// Calls `use(place)` for this thread's batches. CPU threads take a consecutive share each. GPU
-/// teams take turns, so that together they read one moving window of memory.
+/// Calls `use(place)` for this thread's batches in one part of the walk, of as many as there are
+/// teams. The parts of CPU threads are consecutive. Those of GPU teams take turns, so that together
+/// they read one moving window of memory.
 template <class Team, class Walk, class Use>
-KOKKOS_FORCEINLINE_FUNCTION void for_own_batches(const Team& team, const Walk& walk, Use&& use) {
+KOKKOS_FORCEINLINE_FUNCTION void for_batches_of_part(const Team& team, const Walk& walk, int part,
+                                                     Use&& use) {
   const index_t all = step_count<Team>(walk);
-  const Range steps =
-      Team::size == 1 ? share_of(all, team.index(), team.count()) : Range{team.index(), all};
+  const Range steps = Team::size == 1 ? share_of(all, part, team.count()) : Range{part, all};
   for (index_t step = steps.first; step < steps.last; step += Team::size == 1 ? 1 : team.count()) {
     use(walk.place(step * Team::size + team.rank()));
   }
+}
+
+template <class Team, class Walk, class Use>
+KOKKOS_FORCEINLINE_FUNCTION void for_own_batches(const Team& team, const Walk& walk, Use&& use) {
+  for_batches_of_part(team, walk, team.index(), use);
 }
 
 }  // namespace winnow::detail

@@ -15,21 +15,25 @@
 namespace winnow::detail {
 
 /// A run of a compaction settles all its ties with a bound alike, which widens the bracket.
-inline constexpr index_t longest_run = 1 << 16;
+template <class Exec>
+inline constexpr index_t longest_run =
+    index_t{Tiling<compact_team_t<Exec>>::most_spans} * Tiling<compact_team_t<Exec>>::span_items;
 
 struct BracketPlan {
   int stride_bits;    ///< the sample takes one item from each run of 2^stride_bits
   index_t low_rank;   ///< in the sample, from 1; zero for no lower bound
   index_t high_rank;  ///< zero for no upper bound
   index_t capacity;   ///< for the survivors
+  index_t slack = 0;  ///< either bound may lie this many ranks higher
 };
 
 /// A bracket around the k-th best, or with Goal::bound around all of the k best; or none, where it
 /// would not repay its launches.
-inline std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal) {
-  constexpr index_t least_items = 1 << 21;
+template <class Exec>
+std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal,
+                                        index_t least_items = 1 << 21) {
   constexpr int least_stride_bits = 7;
-  constexpr int most_sample_bits = 17;
+  constexpr int most_sample_bits = 18;
   constexpr double deviations = 5;
   constexpr double least_margin = 8;
   if (n < least_items) return {};
@@ -39,13 +43,16 @@ inline std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal) 
     return deviations * std::sqrt(rank * max(1 - rank / samples, 0.0)) + least_margin;
   };
   const double rank = samples * static_cast<double>(k) / static_cast<double>(n);
-  const double low = goal == Goal::value ? max(std::floor(rank - margin(rank)), 0.0) : 0;
+  const double slack = std::ceil(margin(rank) / 8);
+  const double low = goal == Goal::value ? max(std::floor(rank - margin(rank)) - slack, 0.0) : 0;
   const double high = std::ceil(rank + margin(rank));
+  const double width = high + slack - low;
   const index_t capacity =
-      (static_cast<index_t>(high - low + margin(high - low)) << stride_bits) + 2 * longest_run;
+      (static_cast<index_t>(width + margin(width)) << stride_bits) + 2 * longest_run<Exec>;
   if (capacity > n / 4) return {};
   return BracketPlan{stride_bits, static_cast<index_t>(low),
-                     high > samples ? 0 : static_cast<index_t>(high), capacity};
+                     high > samples ? 0 : static_cast<index_t>(high), capacity,
+                     static_cast<index_t>(slack)};
 }
 
 template <class Items>
@@ -73,6 +80,7 @@ struct InBracket {
   const RadixState<Key>* low;  ///< either may be null
   const RadixState<Key>* high;
   int stride_bits;
+  index_t longest_run;
   index_t* total_tally;
 
   /// The keys up to a bound, for a run that lies on one side of the bound's index.
@@ -182,13 +190,13 @@ class Bracket {
                  DrawSample<Items>{items, sample.data(), plan.stride_bits, ++samples_drawn});
     const auto bound_at = [&](index_t rank, State* state) -> const State* {
       if (rank == 0) return nullptr;
-      find_radix_bound<Order>(exec, FlatSource<T>{sample.data(), samples}, {rank}, Goal::bound,
-                              state);
+      find_radix_bound<Order>(exec, FlatSource<T>{sample.data(), samples},
+                              {{rank}, Goal::bound, plan.slack}, state);
       return state;
     };
     const InBracket<Order> test{bound_at(plan.low_rank, bounds.data()),
                                 bound_at(plan.high_rank, bounds.data() + 1), plan.stride_bits,
-                                below.data()};
+                                longest_run<Exec>, below.data()};
     const EmitSurvivors<Items> emitter{
         items, {values_.data(), 1, capacity_}, goal == Goal::bound ? indices_.data() : nullptr};
     with_item_marker(exec, items, test, [&](const auto& marker) {
@@ -203,7 +211,9 @@ class Bracket {
   }
 
   /// Each survivor's index in the source, for Goal::bound.
-  const index_t* indices() const { return indices_.data(); }
+  index_t* indices() const { return indices_.data(); }
+  T* values() const { return values_.data(); }
+  const Verdict* verdict() const { return verdict_.data(); }
 
   Wanted in_survivors() const { return {0, &verdict_.data()->in_survivors}; }
   Wanted in_source() const { return {0, &verdict_.data()->in_source}; }

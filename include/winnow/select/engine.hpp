@@ -3,15 +3,14 @@
 
 #include <winnow/core/call.hpp>
 #include <winnow/select/many.hpp>
+#include <winnow/select/sieved.hpp>
 #include <winnow/select/stream.hpp>
 #include <winnow/select/tournament.hpp>
 
 namespace winnow::detail {
 
-/// Beyond this k, the one team that ends a tournament takes longer than a radix search.
-inline constexpr int most_in_tournament = 160;
-
-/// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted`.
+/// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted` on a CPU and to
+/// `most_in_tournament` on a GPU.
 template <class Exec, class Order, class Items>
 void select_few(const Exec& exec, const Winners<Order, Items>& winners, int k) {
   if constexpr (is_cpu<Exec>) {
@@ -45,10 +44,13 @@ void select_best(const Exec& exec, const S& source, const Slots<item_t<S>>& valu
   const index_t k = values.size;
   if (k == 0) return;
   with_winners<Best>(source, values, indices, [&]<class W>(const W& winners) {
-    if (k <= (is_cpu<Exec> ? most_shortlisted : most_in_tournament)) {
+    const index_t n = winners.items.size();
+    if (k > most_shortlisted) {
+      select_by_radix(exec, winners, k, plan_bracket<Exec>(n, k, Goal::bound));
+    } else if (is_cpu<Exec> || k <= most_in_tournament) {
       select_few(exec, winners, static_cast<int>(k));
-    } else {
-      select_by_radix(exec, winners, k, plan_bracket(winners.items.size(), k, Goal::bound));
+    } else if constexpr (!is_cpu<Exec>) {
+      select_by_sieve(exec, winners, k, plan_bracket<Exec>(n, k, Goal::bound, 0));
     }
   });
 }

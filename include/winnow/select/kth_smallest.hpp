@@ -28,7 +28,7 @@ void select_kth(const Exec& exec, const Items& source, index_t k,
   search_narrowed<Order>(
       exec, source, k, Goal::value, plan,
       [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* /*indices*/) {
-        find_radix_bound<Order>(exec, items, wanted, Goal::value, state.data());
+        find_radix_bound<Order>(exec, items, {wanted, Goal::value}, state.data());
         launch_range(exec, "winnow::select::store_kth", 1,
                      StoreKth<Order, Searched>{items, wanted, state.data(), value});
       });
@@ -43,8 +43,8 @@ void write_kth(const Call<Exec>& call, const Exec& exec, const S& source, index_
                 " items of " + describe(source));
   }
   with_items(source, [&](const auto& items) {
-    select_kth<order_t<S, Best>>(exec, items, rank + 1, plan_bracket(n, rank + 1, Goal::value),
-                                 value);
+    select_kth<order_t<S, Best>>(exec, items, rank + 1,
+                                 plan_bracket<Exec>(n, rank + 1, Goal::value), value);
   });
 }
 

@@ -66,7 +66,7 @@ void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, ind
     search_narrowed<Order>(
         exec, winners.items, count, Goal::bound, plan,
         [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* indices) {
-          find_radix_bound<Order>(exec, items, wanted, Goal::bound, state.data());
+          find_radix_bound<Order>(exec, items, {wanted}, state.data());
           const EmitCandidates<Order, Searched> emitter{items, indices, sorter.input(), count};
           const WithinBound<Order> test{state.data(), wanted};
           const auto emit = [&](const auto& marker) { compact(exec, marker, emitter, {}); };

@@ -4,6 +4,7 @@
 
 #include <winnow/core/scratch.hpp>
 #include <winnow/core/walk.hpp>
+#include <winnow/core/warp_group.hpp>
 #include <winnow/select/heap_shortlist.hpp>
 
 #include <numeric>
@@ -90,6 +91,8 @@ struct StreamKernel {
       const Place place = walk.place(batch);
       const Candidate<Key> bound = list.bound();
       if (bound.key == Order::best_key && place.first > bound.index) continue;
+      winners.items.will_read(WarpGroup<SingleLane>{},
+                              place.first + cpu_items_ahead<typename Order::Value>, Shape::count);
       typename Order::Value buffer[Shape::count];
       const typename Order::Value* items = nullptr;
       const MayBeat<Order> may_beat(bound, place.first);

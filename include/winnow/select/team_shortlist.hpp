@@ -6,11 +6,14 @@
 
 namespace winnow::detail {
 
+/// Beyond this k, the one team that ends a tournament takes longer than a sample and a filter.
+inline constexpr int most_in_tournament = 128;
+
 template <class Team, class Key>
 class TeamShortlist {
   using Warp = typename Team::Warp;
   using Entry = Candidate<Key>;
-  static constexpr int capacity = 2 * most_shortlisted;
+  static constexpr int capacity = 8 * most_in_tournament;
 
   /// Up to this many entries, counting each one's betters is quicker than a sorting network.
   static constexpr int most_ranked = min(Team::size, 192);

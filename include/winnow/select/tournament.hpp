@@ -30,7 +30,7 @@ struct TournamentKernel {
 
   struct Shared {
     typename Shortlist::Shared shortlist;
-    int leaders[most_shortlisted];  ///< the threads that found shortlisted items
+    int leaders[most_in_tournament];  ///< the threads that found shortlisted items
     int leader_count;
   };
 
@@ -160,7 +160,7 @@ struct TournamentKernel {
   }
 };
 
-/// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted`.
+/// Enqueues the selection of k winners, for a k from 1 to `most_in_tournament`.
 template <class Exec, class Order, class Items>
 void select_by_tournament(const Exec& exec, const Winners<Order, Items>& winners, int k) {
   using Team = team_t<Exec, 256, 4>;

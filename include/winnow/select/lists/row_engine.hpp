@@ -1,0 +1,80 @@
+// Chooses the strategy of a selection per row.
+#pragma once
+
+#include <winnow/select/engine.hpp>
+#include <winnow/select/lists/staged_rows.hpp>
+
+namespace winnow::detail {
+
+/// Runs `run_pieces(pieces)`, and then the tasks that merge the pieces if there are several.
+template <class Order, class Exec, class RunPieces>
+void run_and_merge(const Exec& exec, const Rows& rows, const Lines<typename Order::Value>& out,
+                   RunPieces&& run_pieces) {
+  using T = typename Order::Value;
+  const Scratch<T, Exec> values(exec, rows.piece_winners());
+  const Scratch<index_t, Exec> indices(exec, rows.piece_winners());
+  const PieceWinners<T> pieces{values.data(), indices.data()};
+  run_pieces(pieces);
+  if (rows.pieces == 1) return;
+  const TeamRows merging{rows.merging()};
+  run_in_teams<Order>(exec, FlatSource<T>{pieces.values, rows.piece_winners()}, merging, rows.rows,
+                      merging.large_winners(), pieces.leading_to(out));
+}
+
+/// One row after another, each by all teams.
+template <class Order, class Exec, class Items>
+void select_row_by_row(const Exec& exec, const Items& items, const Rows& rows,
+                       const Lines<typename Order::Value>& out) {
+  for (index_t row = 0; row < rows.rows; ++row) {
+    const auto list = slice<true>(items, row * rows.length, rows.length);
+    const auto line = out.from(row);
+    const Winners<Order, std::remove_const_t<decltype(list)>> winners{list, line.values,
+                                                                      line.indices};
+    select_by_radix(exec, winners, rows.k, plan_bracket<Exec>(rows.length, rows.k, Goal::bound));
+  }
+}
+
+/// Enqueues the selection from at least one row, for a k from 1 to the rows' length.
+template <class Order, class Exec, class Items>
+void select_rows(const Exec& exec, const Items& items, Rows rows,
+                 const Lines<typename Order::Value>& out) {
+  using T = typename Order::Value;
+  using Team = warp_task_team_t<Exec, Order>;
+  // A team sorts this many winners in the time that the launches for one row take.
+  constexpr index_t winners_worth_launches = 2048;
+  if (rows.k >= min(rows.rows * winners_worth_launches, most_winners_of_huge_list)) {
+    return select_row_by_row<Order>(exec, items, rows, out);
+  }
+
+  bool columnar = false;
+  if constexpr (Items::may_be_columnar) columnar = items.grid.fastest == 0 && rows.rows > 1;
+  // Lanes read a column-major source in memory order, so they keep their lead for longer.
+  const index_t lane_length = columnar ? 1024 : 96;
+  // Half of a GPU's warps are enough to keep its memory busy.
+  const double shares = Team::size == 1 ? 0.25 : 2;
+  const index_t n = rows.rows * rows.length;
+  const Task any_row = rows.whole(0);
+  if constexpr (!is_cpu<Exec>) {
+    if (choose_routing<Team>(exec, rows.rows, n, shares, lane_length).to_lane(any_row)) {
+      return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
+    }
+  }
+  const Routing routing = choose_routing<Team>(exec, rows.rows, n, shares, 0);
+  const bool staged = columnar && rows.k <= routing.most_winners_for_warp;
+  if (routing.to_warp(any_row) && !staged) {
+    return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
+  }
+
+  const int turns = (staged ? band_rows<Team, typename Order::Key> : 1) * (Team::size == 1 ? 4 : 1);
+  rows.pieces = choose_splitting<T>(exec, n, rows.k, turns).pieces(rows.length, rows.k);
+  run_and_merge<Order>(exec, rows, out, [&](const PieceWinners<T>& pieces) {
+    if constexpr (Items::may_be_columnar && warp_buffer_entries < Team >> 0) {
+      if (staged)
+        return run_staged<Order>(exec, items, rows, rows.pieces == 1 ? out : pieces.as_output());
+    }
+    run_in_teams<Order>(exec, items, TeamRows{rows}, rows.count(), rows.large_winners(), out,
+                        pieces);
+  });
+}
+
+}  // namespace winnow::detail

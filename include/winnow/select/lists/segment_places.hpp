@@ -1,0 +1,148 @@
+// Checks the segments and their k, and finds where each segment's winners start in the output.
+#pragma once
+
+#include <winnow/core/scratch.hpp>
+#include <winnow/core/segments.hpp>
+#include <winnow/select/lists/task.hpp>
+
+namespace winnow::detail {
+
+enum class SegmentFault : int { none, offsets, negative_k, large_k };
+
+/// What the host may want to know of all segments.
+struct SegmentSummary {
+  index_t winners;  ///< `no_index` after a fault
+  index_t bad_entry;
+  SegmentFault fault;
+};
+
+struct SameK {
+  index_t k;
+  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t /*segment*/) const { return k; }
+};
+
+/// Zero before and after the counting kernel.
+struct RunningFault {
+  std::uint64_t first;  ///< the complement of the first bad entry, above its fault
+  int arrived;
+};
+
+template <class Offsets, class Ks>
+struct WinnerCounts {
+  Offsets offsets;
+  Ks ks;
+  index_t items;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t length(index_t segment) const {
+    const auto inside = [&](index_t entry) {
+      return clamp(static_cast<index_t>(offsets(entry)), 0, items);
+    };
+    return inside(segment + 1) - inside(segment);
+  }
+
+  /// The number of winners of the segment that starts at this entry of the offsets.
+  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t entry) const {
+    if (entry + 1 == offsets.size()) return 0;
+    const auto k = ks(entry);
+    return k > 0 && static_cast<index_t>(k) < 0 ? length(entry)
+                                                : min(static_cast<index_t>(k), length(entry));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION SegmentFault fault(index_t entry, index_t winners) const {
+    if (!is_valid_offset(offsets, entry, items)) return SegmentFault::offsets;
+    if (winners < 0) return length(entry) < 0 ? SegmentFault::offsets : SegmentFault::negative_k;
+    if (winners <= most_winners_of_huge_list) return SegmentFault::none;
+    const bool fits = winners <= most_task_winners && length(entry) <= longest_task;
+    return fits ? SegmentFault::none : SegmentFault::large_k;
+  }
+};
+
+template <class Team, class Counts>
+struct CountWinnersKernel {
+  using Shared = NoSharedMemory;
+  static constexpr int faults = 4;
+
+  Counts counts;
+  index_t* team_firsts;  ///< one more than the teams
+  RunningFault* running;
+  SegmentSummary* summary;
+  IndexSlots total;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    const Range share = share_of(counts.offsets.size(), team.index(), team.count());
+    index_t own = 0;
+    std::uint64_t first_fault = 0;
+    for (index_t entry = share.first + team.rank(); entry < share.last; entry += Team::size) {
+      const index_t winners = counts(entry);
+      const SegmentFault fault = counts.fault(entry, winners);
+      if (fault == SegmentFault::none) {
+        own += winners;
+      } else if (first_fault == 0) {
+        first_fault = ~static_cast<std::uint64_t>(entry * faults + static_cast<int>(fault));
+      }
+    }
+    if (first_fault != 0) Kokkos::atomic_fetch_max(&running->first, first_fault);
+    const index_t in_team = team.scan(own).total;
+    if (team.rank() == 0) team_firsts[team.index()] = in_team;
+    if (!is_last_team(team, &running->arrived)) return;
+
+    const index_t winners = counts_to_offsets(team, team_firsts, team.count());
+    if (team.rank() != 0) return;
+    const std::uint64_t found = ~load_relaxed(&running->first);
+    *summary = ~found == 0 ? SegmentSummary{winners, no_index, SegmentFault::none}
+                           : SegmentSummary{no_index, static_cast<index_t>(found / faults),
+                                            static_cast<SegmentFault>(found % faults)};
+    team_firsts[team.count()] = summary->winners;
+    total.store(0, summary->winners);
+    running->first = 0;
+  }
+};
+
+template <class Team, class Counts>
+struct WritePlacesKernel {
+  using Shared = NoSharedMemory;
+
+  Counts counts;
+  const index_t* team_firsts;
+  IndexSlots places;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    if (team_firsts[team.count()] == no_index) return;
+    scan_counts(team, share_of(counts.offsets.size(), team.index(), team.count()),
+                team_firsts[team.index()], counts,
+                [&](index_t entry, index_t place) { places.store(entry, place); });
+  }
+};
+
+template <class Exec>
+class SegmentPlaces {
+  using Team = team_t<Exec, 256, 4>;
+
+ public:
+  /// Enqueues the writing of the summary and of `total`, and without a fault of `places`.
+  template <class Offsets, class Ks>
+  SegmentPlaces(const Exec& exec, const WinnerCounts<Offsets, Ks>& counts, IndexSlots places,
+                SegmentSummary* summary, IndexSlots total)
+      : teams_(static_cast<int>(
+            clamp(counts.offsets.size() / least_per_team, 1, Team::resident(exec)))),
+        team_firsts_(exec, teams_ + 1) {
+    using Counts = WinnerCounts<Offsets, Ks>;
+    const ZeroedScratch<RunningFault, Exec> running(exec, 1);
+    Team::launch(exec, "winnow::select::count_winners", teams_,
+                 CountWinnersKernel<Team, Counts>{counts, team_firsts_.data(), running.data(),
+                                                  summary, total});
+    Team::launch(exec, "winnow::select::write_places", teams_,
+                 WritePlacesKernel<Team, Counts>{counts, team_firsts_.data(), places});
+  }
+
+  /// Where kernels find the number of winners, or `no_index` after a fault.
+  const index_t* winners() const { return team_firsts_.data() + teams_; }
+
+ private:
+  static constexpr int least_per_team = is_cpu<Exec> ? 8192 : 1024;
+
+  int teams_;
+  Scratch<index_t, Exec> team_firsts_;
+};
+
+}  // namespace winnow::detail

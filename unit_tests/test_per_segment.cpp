@@ -1,0 +1,110 @@
+#include "lists_support.hpp"
+
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <winnow/select.hpp>
+
+#include <numeric>
+
+namespace test {
+
+using Catch::Matchers::ContainsSubstring;
+
+Indices offsets_of(const Indices& lengths) {
+  Indices offsets(lengths.size() + 1);
+  std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
+  return offsets;
+}
+
+/// Many short and empty segments, and among them some of every other order of magnitude.
+Indices unequal_lengths() {
+  Indices lengths = random_items<Index>(18'000, 0, 9);
+  const Indices longer{65, 127, 1000, 2049, 5000, 20'000, 140'001, 300'000};
+  for (Index i = 0; i < std::ssize(longer); ++i) lengths[i * 2500] = longer[i];
+  return lengths;
+}
+
+template <class Exec, class K>
+void check_segments(const std::vector<float>& items, const Indices& lengths, const K& k,
+                    Indices ks) {
+  const Indices offsets = offsets_of(lengths);
+  const auto best =
+      winnow::smallest_k_per_segment(Exec(), to_view<Exec>(offsets), to_view<Exec>(items), k);
+  const Indices expected = serial_winners(items, offsets, [&](Index s) { return ks[s]; });
+  for (std::size_t s = 0; s < ks.size(); ++s) ks[s] = std::min(ks[s], lengths[s]);
+  CHECK(identical(to_vector(best.offsets), offsets_of(ks)));
+  CHECK(identical(to_vector(best.indices), expected));
+  CHECK(identical(to_vector(best.values), gather(items, expected)));
+}
+
+SPACE_TEST("wildly unequal segments") {
+  const Indices lengths = unequal_lengths();
+  const Index n = offsets_of(lengths).back();
+  for (const Index k : {Index{0}, Index{3}, Index{100}, Index{1024}, Index{3000}, n + 1}) {
+    CAPTURE(k);
+    check_segments<TestType>(items_of(Kind::random, n), lengths, k, Indices(lengths.size(), k));
+  }
+  Indices ks = random_items<Index>(std::ssize(lengths), 0, 6);
+  for (const Kind kind : kinds) {
+    CAPTURE(kind);
+    for (Index s = 0; s < std::ssize(ks); s += 2500)
+      ks[s] = Index{3} << (s / 2500 + static_cast<Index>(kind) * 2) % 12;
+    check_segments<TestType>(items_of(kind, n), lengths, to_view<TestType>(ks), ks);
+  }
+}
+
+SPACE_TEST("empty segments, and no segments") {
+  check_segments<TestType>({5, 3, 1, 2}, {0, 1, 3}, 2, {2, 2, 2});
+  check_segments<TestType>({}, {0, 0}, 2, {2, 2});
+  check_segments<TestType>({}, {}, 2, {});
+  const auto none = winnow::smallest_k_per_segment(TestType(), Vector<Index, TestType>(),
+                                                   Vector<float, TestType>(), 2);
+  CHECK(none.offsets.size() + none.values.size() == 0);
+}
+
+SPACE_TEST("the output form fills as far as it reaches") {
+  const Indices offsets = offsets_of(unequal_lengths());
+  const auto items = random_items<std::int16_t>(offsets.back(), -30'000, 30'000);
+  const Indices expected = serial_winners(
+      items, offsets, [](Index) { return 200; }, true);
+  const Vector<unsigned, TestType> new_offsets("new_offsets", offsets.size());
+  for (const Index room : {Index{0}, std::ssize(expected) / 2, std::ssize(expected) + 9}) {
+    const Vector<std::int16_t, TestType> values("values", room);
+    const Vector<int, TestType> indices("indices", room);
+    const auto count = scalar<TestType>(77);
+    winnow::largest_k_per_segment(TestType(), to_view<TestType>(offsets), to_view<TestType>(items),
+                                  200, new_offsets, values, indices, count);
+    CHECK(value_of(count) == std::ssize(expected));
+    CHECK(to_vector(new_offsets).back() == expected.size());
+    Indices reached = expected;
+    reached.resize(room);
+    CHECK(identical(to_vector<Index>(indices), reached));
+  }
+}
+
+SPACE_TEST("bad offsets and bad k are reported, and nothing is written") {
+  const TestType exec;
+  const auto items = to_view<TestType, float>({5, 3, 1, 2});
+  const auto good = to_view<TestType, Index>({0, 1, 4});
+  const auto new_offsets = to_view<TestType, Index>({7, 7, 7});
+  const auto values = to_view<TestType, float>({7, 7, 7, 7});
+  const Vector<Index, TestType> indices("indices", 4);
+  for (const Indices& bad : {Indices{1, 2, 4}, {0, 5, 4}, {0, 1, 3}, {0, -1, 4}}) {
+    const auto offsets = to_view<TestType>(bad, "rows");
+    CHECK_THROWS_WITH(winnow::smallest_k_per_segment(exec, offsets, items, 2),
+                      ContainsSubstring("\"rows\" must ascend from 0 to 4"));
+    const auto count = scalar<TestType>(77);
+    winnow::smallest_k_per_segment(exec, offsets, items, 2, new_offsets, values, indices, count);
+    CHECK(value_of(count) == winnow::no_index);
+  }
+  CHECK(to_vector(new_offsets) == Indices(3, 7));
+  CHECK(to_vector(values) == std::vector<float>(4, 7));
+  CHECK_THROWS_WITH(
+      winnow::smallest_k_per_segment(exec, good, items, to_view<TestType, Index>({1, -2})),
+      ContainsSubstring("segment 1 of View \"items\" is negative"));
+  CHECK_THROWS_AS(winnow::smallest_k_per_segment(exec, good, items, good), std::invalid_argument);
+  CHECK_THROWS_AS(winnow::smallest_k_per_segment(exec, good, items, -1), std::invalid_argument);
+  CHECK(to_vector(winnow::smallest_k_per_segment(exec, good, items, 2).indices) ==
+        Indices{0, 2, 3});
+}
+
+}  // namespace test

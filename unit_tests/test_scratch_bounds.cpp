@@ -1,0 +1,62 @@
+// No call takes more scratch than the docs say.
+#include "support.hpp"
+
+#include <winnow/winnow.hpp>
+
+namespace test {
+
+template <class Call>
+std::size_t scratch_of(const Call& call) {
+  winnow::release_scratch();
+  call();
+  return winnow::scratch_bytes();
+}
+
+template <class T, class Exec>
+using Columns = Kokkos::View<const T**, Kokkos::LayoutLeft, typename Exec::memory_space>;
+
+SPACE_TEST("compaction needs at most 2 bits of scratch per item, and 1 MiB") {
+  constexpr Index n = 60'000'000;
+  const TestType exec;
+  const Vector<std::uint8_t, TestType> flags("flags", n);
+  const Columns<std::uint8_t, TestType> matrix(flags.data(), 6000, n / 6000);
+  constexpr std::size_t bound = n / 4 + (1 << 20);
+  CHECK(scratch_of([&] { winnow::copy_if(exec, flags); }) <= bound);
+  CHECK(scratch_of([&] {
+          winnow::copy_if(exec, flags, Vector<std::uint8_t, TestType>(), scalar<TestType>(0));
+        }) <= bound);
+  CHECK(scratch_of([&] { winnow::find_indices(exec, matrix); }) <= bound);
+  CHECK(scratch_of([&] { winnow::backfill_plan(exec, flags); }) <= bound);
+  CHECK(scratch_of([&] {
+          winnow::filter_segments(exec, to_view<TestType, Index>({0, n}), flags);
+        }) <= bound);
+  CHECK(scratch_of([&] { winnow::bucket_by(exec, flags, 255); }) <= bound);
+}
+
+struct Scrambled {
+  KOKKOS_FUNCTION int operator()(Index i) const { return static_cast<int>(i * 0x9E3779B9U); }
+  KOKKOS_FUNCTION int operator()(Index row, Index column) const { return (*this)(row + column); }
+};
+
+SPACE_TEST("selection needs at most 64 bytes per winner, 2% of the input, and 16 MiB") {
+  const Index n = Index{1} << (winnow::detail::is_cpu<TestType> ? 27 : 32);
+  const TestType exec;
+  const auto items = winnow::computed(n, Scrambled{});
+  const auto bound = [&](Index winners) {
+    return std::size_t(64 * winners + n * 4 / 50 + (16 << 20));
+  };
+  CHECK(scratch_of([&] { winnow::kth_smallest(exec, items, n / 2); }) <= bound(0));
+  const auto offsets = to_view<TestType, Index>({0, 9, n / 3, n});
+  for (const Index k : {10, 1000, 1500, 1'000'000}) {
+    CAPTURE(k);
+    CHECK(scratch_of([&] { winnow::smallest_k(exec, items, k); }) <= bound(k));
+    if (k > 1500) continue;
+    CHECK(scratch_of([&] {
+            winnow::smallest_k_per_row(exec, winnow::computed(8, n / 8, Scrambled{}), k);
+          }) <= bound(8 * k));
+    CHECK(scratch_of([&] { winnow::smallest_k_per_segment(exec, offsets, items, k); }) <=
+          bound(3 * k));
+  }
+}
+
+}  // namespace test
