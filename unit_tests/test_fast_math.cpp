@@ -32,7 +32,8 @@ SPACE_TEST("selection tells subnormal numbers apart, under fast math") {
     CHECK(identical(to_vector(best.indices), serial_best(bits, k)));
     CHECK(identical(to_vector(best.values), gather(items, serial_best(bits, k))));
     const auto whole = to_view<TestType, Index>({0, std::ssize(items)});
-    const auto in_segment = winnow::smallest_k_per_segment(TestType(), whole, to_view<TestType>(items), k);
+    const auto in_segment =
+        winnow::smallest_k_per_segment(TestType(), whole, to_view<TestType>(items), k);
     CHECK(identical(to_vector(in_segment.indices), serial_best(bits, k)));
   }
 }

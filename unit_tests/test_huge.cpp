@@ -33,6 +33,20 @@ SPACE_TEST("only the last of billions of items matters") {
   }
 }
 
+struct Sparse {
+  KOKKOS_FUNCTION bool operator()(Index i) const { return i % (1 << 22) == 5; }
+};
+
+SPACE_TEST("hits keep their slots across the sections of a long source") {
+  const Vector<Index, TestType> out("out", 40);
+  const auto count = scalar<TestType>(77);
+  winnow::find_indices(TestType(), winnow::computed(Index{40} << 22, Sparse{}), out, count);
+  Indices expected(40);
+  for (Index hit = 0; hit < 40; ++hit) expected[hit] = (hit << 22) + 5;
+  CHECK(to_vector(out) == expected);
+  CHECK(value_of(count) == 40);
+}
+
 struct OnlyLastColumn {
   Index last;
   KOKKOS_FUNCTION std::uint8_t operator()(Index /*row*/, Index column) const {

@@ -19,13 +19,20 @@ class MarkedHits {
   /// Enqueues the first pass, which writes the number of hits to `total`.
   template <class Marker>
   MarkedHits(const Exec& exec, const Marker& marker, IndexSlots total)
+      : MarkedHits(exec, marker, total, choose_tiling<Team>(exec, marker), nullptr) {}
+
+  /// The same for a section of the tiles. `running` carries the number of hits between sections.
+  template <class Marker>
+  MarkedHits(const Exec& exec, const Marker& marker, IndexSlots total, const Tiling<Team>& tiling,
+             index_t* running)
       : exec_(exec),
-        tiling_(choose_tiling<Team>(exec, marker)),
+        tiling_(tiling),
         offsets_(exec, tiling_.tiles + 1),
-        words_(exec, std::same_as<Marker, StoredWords> ? 0 : word_count(marker.size())),
-        mask_{words_.data(), marker.size()} {
+        words_(exec,
+               std::same_as<Marker, StoredWords> ? 0 : tiling.tiles * tiling.words_per_tile()),
+        mask_{words_.data(), marker.size(), nullptr, tiling.words_before()} {
     const ZeroedScratch<int, Exec> arrived(exec, 1);
-    const TileOffsets counts{offsets_.data(), arrived.data(), total};
+    const TileOffsets counts{offsets_.data(), arrived.data(), total, running};
     if constexpr (std::same_as<Marker, StoredWords>) {
       mask_ = marker;
       launch_mark(exec, marker, tiling_, nullptr, counts);
@@ -72,7 +79,17 @@ void compact(const Exec& exec, const Marker& marker, const Emitter& emitter, Ind
   if constexpr (compact_team_t<Exec>::may_wait) {
     compact_in_one_pass(exec, marker, emitter, total);
   } else {
-    MarkedHits<Exec>(exec, marker, total).emit(emitter);
+    // Sections bound the stored mask, and keep it in a cache between the passes.
+    constexpr index_t section_words = 1 << 20;
+    const auto all = choose_tiling<compact_team_t<Exec>>(exec, marker);
+    const auto most = static_cast<int>(
+        max(section_words / all.words_per_tile(), compact_team_t<Exec>::resident(exec)));
+    const Scratch<index_t, Exec> running(exec, 1);
+    for (int first = 0; first < all.tiles; first += most) {
+      MarkedHits<Exec>(exec, marker, total, {all.spans, min(all.tiles - first, most), first},
+                       running.data())
+          .emit(emitter);
+    }
   }
 }
 

@@ -86,7 +86,7 @@ void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source
     Team::launch(exec, "winnow::compact::rank_words", hits.tiling().tiles,
                  RankWordsKernel<Team>{hits.mask(), hits.tiling(), word_ranks.data()});
     const HitsBefore hits_before{hits.mask().data, word_ranks.data(), hits.tile_offsets(),
-                                 index_t{hits.tiling().spans} * Team::size};
+                                 hits.tiling().words_per_tile()};
     with_items(offsets, [&]<class Items>(const Items& items) {
       launch_range(exec, "winnow::compact::map_offsets", items.size(),
                    MapOffsets<Items>{items, n, hits_before, new_offsets, report});

@@ -12,6 +12,7 @@ struct TileOffsets {
   index_t* offsets = nullptr;  ///< one more than the tiles
   int* arrived = nullptr;
   IndexSlots total;
+  index_t* running = nullptr;  ///< the number of hits in the sections so far
 };
 
 template <class Team, class Marker>
@@ -26,11 +27,12 @@ struct MarkKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const index_t first_word = tiling.first_word(team, team.index());
     const index_t stored_words = words == nullptr ? 0 : word_count(marker.size());
+    const index_t section_first = tiling.words_before();
     int hits = 0;
     if (!is_called_off(marker)) {
       tiling.mark(team, team.index(), marker, [&](int span, std::uint32_t word) {
         const index_t at = first_word + span * Team::Warp::lanes;
-        if (at < stored_words) words[at] = word;
+        if (at < stored_words) words[at - section_first] = word;
         hits += popcount(word);
       });
     }
@@ -39,8 +41,11 @@ struct MarkKernel {
     const int tile_hits = team.scan(hits).total;
     if (team.rank() == 0) counts.offsets[team.index()] = tile_hits;
     if (!is_last_team(team, counts.arrived)) return;
-    const index_t total = counts_to_offsets(team, counts.offsets, team.count());
-    if (team.rank() == 0) counts.total.store(0, total);
+    const index_t earlier = tiling.first_tile == 0 ? 0 : *counts.running;
+    const index_t total = counts_to_offsets(team, counts.offsets, team.count(), earlier);
+    if (team.rank() != 0) return;
+    if (counts.running != nullptr) *counts.running = total;
+    counts.total.store(0, total);
   }
 };
 

@@ -157,12 +157,15 @@ struct StoredWords {
   /// `data` again, if the mask is in zeroed scratch: emitting it then clears it.
   std::uint32_t* to_clear = nullptr;
 
+  /// The words before `data`, which are not stored.
+  index_t skipped = 0;
+
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return count; }
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t word(index_t span_first) const {
     const index_t at = span_first / word_bits + Team::Warp::lane();
-    return at * word_bits < count ? data[at] : 0;
+    return at * word_bits < count ? data[at - skipped] : 0;
   }
 
   template <class Team, int Spans>

@@ -19,10 +19,14 @@ struct Tiling {
 
   int spans;  ///< per warp
   int tiles;
+  int first_tile = 0;  ///< of the whole source, if these tiles are only a section of it
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t words_per_tile() const { return index_t{spans} * Team::size; }
+  KOKKOS_FORCEINLINE_FUNCTION index_t words_before() const { return first_tile * words_per_tile(); }
 
   /// The first item of this thread's warp.
   KOKKOS_FORCEINLINE_FUNCTION index_t warp_first(const Team& team, int tile) const {
-    const index_t warp = index_t{tile} * (Team::size / lanes) + team.rank() / lanes;
+    const index_t warp = index_t{first_tile + tile} * (Team::size / lanes) + team.rank() / lanes;
     return warp * spans * span_items;
   }
 

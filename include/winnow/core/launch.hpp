@@ -123,17 +123,18 @@ KOKKOS_FUNCTION T scan_counts(const Team& team, Range range, T carried, const Co
 }
 
 /// Replaces `counts[0, size)` by the sums of the counts before each, and returns the sum of all.
+/// Every sum starts from `earlier`.
 template <class Team, class T>
-KOKKOS_FUNCTION T scan_in_place(const Team& team, T* counts, index_t size) {
+KOKKOS_FUNCTION T scan_in_place(const Team& team, T* counts, index_t size, T earlier = 0) {
   return scan_counts(
-      team, {0, size}, T{0}, [&](index_t i) { return counts[i]; },
+      team, {0, size}, earlier, [&](index_t i) { return counts[i]; },
       [&](index_t i, T sum) { counts[i] = sum; });
 }
 
 /// As `scan_in_place`, and stores the sum of all at `counts[size]` too.
 template <class Team, class T>
-KOKKOS_FUNCTION T counts_to_offsets(const Team& team, T* counts, index_t size) {
-  const T total = scan_in_place(team, counts, size);
+KOKKOS_FUNCTION T counts_to_offsets(const Team& team, T* counts, index_t size, T earlier = 0) {
+  const T total = scan_in_place(team, counts, size, earlier);
   if (team.rank() == 0) counts[size] = total;
   return total;
 }
