@@ -6,7 +6,7 @@ endfunction()
 
 # Each of these checks itself against a plain loop, so it is a test as well.
 set(demos find_in_matrix search_text cheapest_costs joint_histogram rasterise)
-foreach(example IN LISTS demos ITEMS nearest_neighbours particle_step)
+foreach(example IN LISTS demos ITEMS deposit_charge nearest_neighbours particle_step)
   winnow_add_example(${example})
   if(WINNOW_BUILD_TESTS)
     add_test(NAME example_${example} COMMAND ${example})
@@ -37,6 +37,7 @@ if(WINNOW_BUILD_TESTS)
 The 2 smallest entries
   .1, 2. -120.5
   .2, 1. -120.5
+The exact sum is 49.5
 Totals of 4 columns
   0: 210
   1: -70.5

@@ -50,7 +50,7 @@ int matrix_report(const Arguments& arguments) {
       exec, matrix.values, KOKKOS_LAMBDA(double value) { return fabs(value) > threshold; });
   const auto smallest = winnow::smallest_k(exec, matrix.values, k);
   const Kokkos::View<double*> totals("totals", matrix.numCols());
-  winnow::scatter_add(exec, matrix.graph.entries, matrix.values, totals);
+  winnow::scatter_add(exec, matrix.graph.entries, matrix.values, totals, winnow::exact);
 
   std::printf("%d rows and %zu entries, on %s\n", matrix.numRows(), matrix.values.size(),
               Exec::name());
@@ -58,6 +58,7 @@ int matrix_report(const Arguments& arguments) {
   print_entries(matrix, hits);
   std::printf("The %zu smallest entries\n", smallest.indices.size());
   print_entries(matrix, smallest.indices);
+  std::printf("The exact sum is %s\n", digits(winnow::exact_sum(exec, matrix.values)).c_str());
   std::printf("Totals of %zu columns\n", totals.size());
   const auto host_totals = on_host(totals);
   for (std::size_t column = 0; column < totals.size(); ++column) {

@@ -58,5 +58,6 @@ void add_kernel_rows();
 void add_select_rows();
 void add_list_rows();
 void add_accumulate_rows();
+void add_count_rows();
 
 }  // namespace perf

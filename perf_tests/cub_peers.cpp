@@ -4,6 +4,7 @@
 #include "data.hpp"
 
 #include <thrust/iterator/counting_iterator.h>
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_select.cuh>
@@ -89,6 +90,13 @@ Contest::Run scatter_add(const int* bins, const T* values, Index n, int n_bins, 
     reduce();
     Kokkos::parallel_for(Range(0, n_bins), add);
   };
+}
+
+Contest::Run bincount(const int* bins, Index n, int n_bins, int* counts) {
+  return with_storage([=](void* storage, std::size_t& bytes) {
+    return cub::DeviceHistogram::HistogramEven(storage, bytes, bins, counts, n_bins + 1, 0, n_bins,
+                                               static_cast<int>(n), stream());
+  });
 }
 
 template <class Key>

@@ -38,6 +38,9 @@ Contest::Run sort_segments(const float* in, Index n, const int* offsets, Index s
 template <class T>
 Contest::Run scatter_add(const int* bins, const T* values, Index n, int n_bins, T* target);
 
+/// Overwrites the counts.
+Contest::Run bincount(const int* bins, Index n, int n_bins, int* counts);
+
 /// A radix sort of the indices, by as many bits as the keys need.
 template <class Key>
 Contest::Run sort_indices(const Key* keys, Index n, int n_bins, int* indices);

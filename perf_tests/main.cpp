@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
   perf::add_select_rows();
   perf::add_list_rows();
   perf::add_accumulate_rows();
+  perf::add_count_rows();
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   benchmark::Shutdown();

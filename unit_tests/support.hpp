@@ -45,6 +45,18 @@ Vector<T, Exec> to_view(const std::vector<T>& items, const std::string& label = 
   return view;
 }
 
+template <class T, class Exec, class Layout = Kokkos::LayoutRight>
+using Matrix = Kokkos::View<T**, Layout, typename Exec::memory_space>;
+
+template <class Exec, class Layout, class T>
+Matrix<T, Exec, Layout> to_matrix(const std::vector<T>& items, Index rows, Index columns) {
+  const Matrix<T, Exec, Layout> matrix("matrix", rows, columns);
+  const auto mirror = Kokkos::create_mirror_view(matrix);
+  for (Index i = 0; i < rows * columns; ++i) mirror(i / columns, i % columns) = items[i];
+  Kokkos::deep_copy(matrix, mirror);
+  return matrix;
+}
+
 /// The entries of a contiguous View of rank 1, or of rank 2 row by row.
 template <class As = void, class View>
 auto to_vector(const View& view) {

@@ -47,4 +47,13 @@ SPACE_TEST("sums under fast math") {
   CHECK(to_vector(totals) == expected);
 }
 
+SPACE_TEST("exact sums and bin edges under fast math") {
+  const auto tiny =
+      to_view<TestType, float>({std::bit_cast<float>(3), 1e20F, std::bit_cast<float>(4), -1e20F});
+  CHECK(std::bit_cast<int>(winnow::exact_sum(TestType(), tiny)) == 7);
+  const auto items = to_view<TestType, double>({0.3, 0.6, 0.7, 1.0});
+  const auto found = winnow::histogram(TestType(), items, winnow::uniform_bins(10, 0, 1));
+  CHECK(to_vector(found.counts) == Indices{0, 0, 1, 0, 0, 1, 1, 0, 0, 1});
+}
+
 }  // namespace test

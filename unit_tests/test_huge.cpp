@@ -30,6 +30,12 @@ SPACE_TEST("only the last of billions of items matters") {
     const Vector<Index, TestType> totals("totals", 2);
     winnow::scatter_add(exec, source, source, totals);
     CHECK(to_vector(totals) == Indices{0, 1});
+    CHECK(to_vector(winnow::bincount(exec, source, 2)) == Indices{n - 1, 1});
+    if constexpr (!winnow::detail::is_cpu<TestType>) {
+      CHECK(winnow::exact_sum(exec, source) == 1);
+      CHECK(to_vector(winnow::scatter_argmin(exec, source, source, 2).indices) ==
+            Indices{0, n - 1});
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <winnow/winnow.hpp>
 
+#include <numeric>
 #include <thread>
 
 namespace test {
@@ -19,14 +20,18 @@ class Job {
     const auto items = items_;
     const auto salt = salt_;
     const auto totals = totals_;
+    const auto weighed = weighed_;
     Kokkos::parallel_for(
         Range<Exec>(exec, 0, std::max<Index>(size(), bins)), KOKKOS_LAMBDA(Index i) {
           if (i < static_cast<Index>(items.size())) items(i) = item_at(i, salt());
           if (i < bins) totals(i) = 0;
+          if (i == 0) weighed(0) = 0;
         });
     winnow::find_indices(exec, items_, winnow::less_than(5), found_, count_);
     winnow::smallest_k(exec, items_, values_, best_);
     winnow::scatter_add(exec, items_, items_, totals_, rejected_);
+    winnow::exact_sum(exec, items_, sum_);
+    winnow::histogram(exec, items_, axis_, items_, weighed_, outliers_, winnow::exact);
     winnow::bucket_by(exec, items_, offsets_, bucketed_, rejected_);
     winnow::kth_smallest(exec, totals_, 0, least_total_);
     winnow::smallest_k_per_segment(exec, offsets_, items_, 2, kept_offsets_, segment_values_,
@@ -62,6 +67,8 @@ class Job {
     from_segments.resize(segment_best.size());
     if (from_segments != segment_best || to_vector(row_best_) != best) return false;
     if (value_of(least_total_) != *std::min_element(totals.begin(), totals.end())) return false;
+    const double sum = std::accumulate(totals.begin(), totals.end(), 0.0);
+    if (value_of(sum_) != sum || to_vector(weighed_)[0] != sum) return false;
     const Index new_end = size() - std::ssize(hits);
     const Index holes = std::lower_bound(hits.begin(), hits.end(), new_end) - hits.begin();
     return found == hits && copied == gather(items, hits) && value_of(moves_) == holes &&
@@ -98,6 +105,10 @@ class Job {
   Row<int> row_values_{"row_values", 1, best_.size()};
   Row<Index> row_best_{"row_best", 1, best_.size()};
   Scalar<int, Exec> least_total_{"least_total"};
+  winnow::LogBins axis_ = winnow::log_bins(1, 1, bins);
+  Vector<double, Exec> weighed_{"weighed", 1};
+  Vector<double, Exec> outliers_{"outliers", 3};
+  Scalar<double, Exec> sum_{"sum"};
   Scalar<int, Exec> moves_{"moves"};
   Vector<int, Exec> totals_{"totals", bins};
   Scalar<int, Exec> salt_{"salt"};

@@ -22,11 +22,13 @@ void check_add(const std::vector<int>& bins, Index n_bins) {
 }
 
 SPACE_TEST("scatter_add for every number of bins") {
-  for (const Index n_bins : {1, 3, 16, 1000, 4096, 4097, 3'000'000}) {
+  for (const Index n_bins : {1, 3, 16, 1000, 4096, 30'000, 70'000, 4'000'000}) {
     for (const Index n : {0, 1, 1025, 1'500'001}) {
       check_add<TestType, double>(random_items<int>(n, 0, n_bins - 1), n_bins);
     }
     auto bins = random_items<int>(100'000, 0, n_bins - 1);
+    for (std::size_t i = 0; i < bins.size(); i += 2) bins[i] = bins[i % 14];
+    check_add<TestType, double>(bins, n_bins);
     std::sort(bins.begin(), bins.end());
     check_add<TestType, double>(bins, n_bins);
     check_add<TestType, double>(std::vector<int>(100'000, bins.back()), n_bins);
@@ -40,6 +42,18 @@ SPACE_TEST("scatter_add for each kind of total") {
     check_add<TestType, std::int64_t>(bins, n_bins);
     check_add<TestType, std::uint8_t>(bins, n_bins);
   }
+}
+
+SPACE_TEST("a GPU's widest windows, and more bins than fit in scratch") {
+  if constexpr (!winnow::detail::is_cpu<TestType>) {
+    for (const Index n_bins : {20'000, 30'001, 70'001, 200'000}) {
+      auto bins = random_items<int>(40'000'000, 0, n_bins - 1);
+      for (std::size_t i = 0; i < bins.size(); i += 5) bins[i] = bins[i % 35 + i / 3'000'000];
+      check_add<TestType, double>(bins, n_bins);
+    }
+  }
+  // The wide totals of so many bins take several sections.
+  check_add<TestType, float>(random_items<int>(1'000'000, 0, 9'999'999), 10'000'000);
 }
 
 template <class T>

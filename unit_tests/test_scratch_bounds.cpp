@@ -59,4 +59,20 @@ SPACE_TEST("selection needs at most 64 bytes per winner, 2% of the input, and 16
   }
 }
 
+SPACE_TEST("accumulation needs at most the size of its input, and 64 MiB") {
+  constexpr Index n = 1'000'000;
+  const TestType exec;
+  for (const Index n_bins : {2'000'000, 10'000'000}) {
+    const auto bins = to_view<TestType>(random_items<int>(n, 0, n_bins - 1));
+    const auto values = to_view<TestType>(std::vector<float>(n, 1));
+    const Vector<float, TestType> totals("totals", n_bins);
+    constexpr std::size_t bound = 8 * n + (64 << 20);
+    CHECK(scratch_of([&] { winnow::bincount(exec, bins, n_bins); }) <= bound - 4 * n);
+    CHECK(scratch_of([&] { winnow::scatter_add(exec, bins, values, totals); }) <= bound);
+    CHECK(scratch_of([&] { winnow::scatter_add(exec, bins, values, totals, winnow::exact); }) <=
+          bound);
+    CHECK(winnow::exact_sum(exec, totals) == 2 * n);
+  }
+}
+
 }  // namespace test

@@ -7,6 +7,23 @@
 namespace winnow {
 namespace detail {
 
+/// A complex number is summed as two real ones.
+template <class T>
+struct Parts {
+  using Real = T;
+  static constexpr int count = 1;
+};
+template <class T>
+struct Parts<Kokkos::complex<T>> {
+  using Real = T;
+  static constexpr int count = 2;
+};
+
+template <class T>
+using real_t = typename Parts<T>::Real;
+template <class T>
+inline constexpr bool is_complex = Parts<T>::count == 2;
+
 /// The type of a running total: at least 32 bits wide, since atomics need that.
 template <class T>
 using word_t =
@@ -47,7 +64,7 @@ struct Extremum {
 /// Addition. `float` is summed in `double` and rounded once; integers wrap around.
 struct Sum {
   template <class T>
-  static constexpr bool accepts = Number<T> && !std::same_as<T, bool>;
+  static constexpr bool accepts = Number<detail::real_t<T>> && !std::same_as<T, bool>;
   template <class T>
   using Total = std::conditional_t<std::floating_point<T>, double, detail::word_t<T>>;
 
@@ -94,6 +111,11 @@ template <class T>
 concept Operator =
     std::same_as<T, Sum> || std::same_as<T, Min> || std::same_as<T, Max> || std::same_as<T, Or>;
 
+/// As the last argument of a sum: each bin becomes the true sum of its old value and its items,
+/// rounded once.
+struct Exact {};
+inline constexpr Exact exact{};
+
 namespace detail {
 
 template <class T>
@@ -101,16 +123,17 @@ KOKKOS_FORCEINLINE_FUNCTION bool same_bits(T left, T right) {
   return bit_cast<bits_t<T>>(left) == bit_cast<bits_t<T>>(right);
 }
 
-/// Combines atomically. A value that would change nothing, as most do under Min, Max and Or, costs
-/// only a read.
-template <class Op, class T>
-KOKKOS_FORCEINLINE_FUNCTION void combine_by_exchange(T* address, T value) {
+/// Combines atomically, by `compare_exchange(word, expected, desired)`. A value that would change
+/// nothing, as most do under Min, Max and Or, costs only a read.
+template <class Op, class T, class CompareExchange>
+KOKKOS_FORCEINLINE_FUNCTION void combine_by_exchange(T* address, T value,
+                                                     const CompareExchange& compare_exchange) {
   using Bits = bits_t<T>;
   auto* word = reinterpret_cast<Bits*>(address);
   for (Bits old = load_relaxed(word);;) {
     const auto next = bit_cast<Bits>(Op::combine(bit_cast<T>(old), value));
     if (next == old) return;
-    const Bits seen = Kokkos::atomic_compare_exchange(word, old, next);
+    const Bits seen = compare_exchange(word, old, next);
     if (seen == old) return;
     old = seen;
   }

@@ -1,23 +1,31 @@
 // scatter: a user's body contributes any number of values to any bins.
 #pragma once
 
-#include <winnow/accumulate/engine.hpp>
+#include <winnow/accumulate/engine/accumulate.hpp>
+#include <winnow/accumulate/sink.hpp>
 
 #include <algorithm>
 
 namespace winnow {
 namespace detail {
 
-template <int Rank, class Body>
+template <int Rank, class Body, class Sink>
 struct BodyOverGrid {
+  /// A body has one load in flight, so a GPU needs more threads than for sources.
+  template <class Exec>
+  using team_for = team_t<Exec, 512, 3>;
+  static constexpr bool repeatable = false;
+  static constexpr int item_bytes = 0;
+
   Grid<Rank> grid;
   Body body;
   bool reversed;  ///< the extents are in reverse order, so that the first coordinate runs fastest
 
   /// A GPU thread takes one point per step, since a body's effects keep its loads from overlapping.
-  template <class Shape, class Sink>
-  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, Sink& sink) const {
+  template <class Shape, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
     if (place.available <= 0) return;
+    Sink sink(intake);
     Point<Rank> point = grid.locate(place.first);
     Point<Rank> step{};
     step[Rank - 1] = 1;
@@ -31,51 +39,48 @@ struct BodyOverGrid {
   }
 };
 
-template <class Op, class Exec, IndexRange Policy, AnyView Target, class Body>
-void run_body(const Call<Exec>& call, const Exec& exec, const Policy& policy, const Target& target,
+template <class Op, class Exec, IndexRange Policy, AnyView View, class Body>
+void run_body(const Call<Exec>& call, const Exec& exec, const Policy& policy, const View& target,
               const Body& body, const StrayReport& report) {
-  using Team = accumulate_team_t<Exec>;
+  using Taker = Sink<item_t<View>, Op>;
   auto grid = grid_of_policy(call.name(), policy);
   constexpr int rank = decltype(grid)::rank;
   static_assert(is_functor_class<Body>());
-  static_assert(CallableAt<Body, rank, Sink<item_t<Target>, Op>>,
+  static_assert(CallableAt<Body, rank, Taker>,
                 "winnow::scatter: the body must take one integer per dimension, and then a "
                 "winnow::Sink<T, Op>& for the target's type T and the operator Op");
-  require_coordinates_fit<Body, Sink<item_t<Target>, Op>>(call.name(), grid);
+  require_coordinates_fit<Body, Taker>(call.name(), grid);
   const bool reversed = grid.fastest != rank - 1;
   if (reversed) std::reverse(grid.extents.coordinates, grid.extents.coordinates + rank);
+  using Producer = BodyOverGrid<rank, Body, Taker>;
+  using Team = typename Producer::template team_for<Exec>;
   using Shape = BatchShape<Team::size == 1 ? word_bits : 1, 1, Team::Warp::lanes>;
-  accumulate<Op>(exec, BodyOverGrid<rank, Body>{grid, body, reversed}, RowWalk<Shape>{grid.size()},
-                 slots_of(target), report);
+  accumulate<rule_t<item_t<View>, Op>>(exec, Producer{grid, body, reversed},
+                                       RowWalk<Shape>{grid.size()}, target_of(target), report);
 }
 
 }  // namespace detail
 
-/// Runs `body(i, sink)`, or `body(i, j, ..., sink)`, exactly once per point of the policy, combines
-/// what it passes to `sink.add(bin, value)` into the rank-1 View `target`, and waits for `exec`.
-/// The body must not touch the target itself.
-/// Throws `std::out_of_range`, after combining all other values, if a bin does not exist.
-template <ExecutionSpace Exec, IndexRange Policy, AnyView Target, Operator Op, Functor Body>
-void scatter(const Exec& exec, const Policy& policy, const Target& target, Op /*op*/,
-             const Body& body) {
-  const detail::Call<Exec> call("winnow::scatter");
-  call.template check_output<1>(target);
-  detail::accumulate_and_wait(call, exec, target, [&](const auto& report) {
-    detail::run_body<Op>(call, exec, policy, target, body, report);
-  });
-}
-
-/// Only enqueues. The rank-0 View `rejected` gets the number of bins out of range, or the largest
-/// number that it can hold.
+/// Runs `body(i, sink)`, or `body(i, j, ..., sink)`, exactly once per point of the policy, and
+/// combines what it passes to `sink.add` into `target`, a View of rank 1 or 2. The body must not
+/// touch the target itself.
+/// Waits for `exec`, and throws `std::out_of_range`, after combining all other values, if an entry
+/// does not exist. With the rank-0 View `rejected` it only enqueues, and writes their number there,
+/// or the largest that the View can hold.
 template <ExecutionSpace Exec, IndexRange Policy, AnyView Target, Operator Op, Functor Body,
-          AnyView Rejected>
-void scatter(const Exec& exec, const Policy& policy, const Target& target, Op /*op*/,
-             const Body& body, const Rejected& rejected) {
+          AnyView... Rejected>
+requires(sizeof...(Rejected) <= 1) void scatter(const Exec& exec, const Policy& policy,
+                                                const Target& target, Op /*op*/, const Body& body,
+                                                const Rejected&... rejected) {
   const detail::Call<Exec> call("winnow::scatter");
-  call.template check_output<1>(target);
-  call.template check_index_output<0>(rejected, 0, target);
-  detail::run_body<Op>(call, exec, policy, target, body,
-                       {detail::IndexSlots(rejected), {}, detail::most_countable<Rejected>});
+  detail::check_target<Op>(call, target);
+  (call.template check_index_output<0>(rejected, 0, target), ...);
+  detail::report_strays(
+      call, exec, target,
+      [&](const detail::StrayReport& report) {
+        detail::run_body<Op>(call, exec, policy, target, body, report);
+      },
+      rejected...);
 }
 
 }  // namespace winnow

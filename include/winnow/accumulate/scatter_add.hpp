@@ -1,91 +1,144 @@
-// scatter_add: target(bins(i)) += values(i), for two sources of the same shape.
+// scatter_add, scatter_min, scatter_max and scatter_or: combine each value into its bin of
+// `target`.
+//
+// With a target of rank 1, `bins` and `values` have the same shape. With one of rank 2, `bins` has
+// rank 1, and each row of `values` goes into a row of the target.
+//
+// The plain calls wait for `exec`, and throw `std::out_of_range`, after combining all other items,
+// if a bin does not exist. With the rank-0 View `rejected` they only enqueue, and write the number
+// of those items there. All throw `std::invalid_argument`, before writing, if shapes differ or
+// arguments overlap.
 #pragma once
 
-#include <winnow/accumulate/engine.hpp>
+#include <winnow/accumulate/engine/zip.hpp>
 
 namespace winnow {
 namespace detail {
 
-/// Two sources walked as one.
-template <class Bins, class Values>
-struct BinnedValues {
-  using Bin = typename Bins::value_type;
-  using Value = typename Values::value_type;
-  using value_type = Kokkos::pair<Bin, Value>;
+template <class Bin>
+struct BinAndColumn {
+  Bin bin;
+  int column;
+};
 
-  static constexpr int longest_gpu_batch = 4;
-  static constexpr int gpu_group = min(min(Bins::gpu_group, Values::gpu_group), 4);
-  static constexpr bool may_be_columnar = Bins::may_be_columnar && Values::may_be_columnar;
-
+template <class Bins>
+struct BinOfRow {
   Bins bins;
-  Values values;
 
-  index_t size() const { return bins.size(); }
-  index_t row_length() const { return values.row_length(); }
-
-  template <class Shape, class Sink>
-  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, Sink& sink) const {
-    Bin bin_buffer[Shape::count];
-    Value value_buffer[Shape::count];
-    if (is_whole_batch<Shape>(bins, place) && is_whole_batch<Shape>(values, place)) {
-      const Bin* bin = bins.template load<Shape>(place.first, bin_buffer);
-      const Value* value = values.template load<Shape>(place.first, value_buffer);
-      WINNOW_UNROLL
-      for (int j = 0; j < Shape::count; ++j) sink.add(bin[j], value[j]);
-    } else {
-      Bin held[Shape::count]{};
-      visit_batch<Shape>(bins, place, [&](int j, Bin bin) { held[j] = bin; });
-      visit_batch<Shape>(values, place, [&](int j, Value value) { sink.add(held[j], value); });
-    }
+  KOKKOS_FORCEINLINE_FUNCTION BinAndColumn<typename Bins::value_type> operator()(
+      const Point<2>& entry) const {
+    return {bins(entry[0]), static_cast<int>(entry[1])};
   }
 };
 
-template <class Exec, Source Bins, Source Values, AnyView Target>
-void check_scatter_add(const Call<Exec>& call, const Bins& bins, const Values& values,
-                       const Target& target) {
-  static_assert(std::integral<item_t<Bins>>, "winnow::scatter_add: bins must be integers");
-  static_assert(Number<item_t<Values>>, "winnow::scatter_add: values must be numbers");
-  call.check_source(bins);
+template <class T, class Op>
+struct ToRow {
+  static constexpr bool takes_weights = true;
+
+  template <class In, class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/,
+                                              const BinAndColumn<Bin>& to, bool /*none*/,
+                                              const Value& value) const {
+    intake.add(holds, static_cast<index_t>(to.bin), to.column, taken_by<T, Op>(value),
+               to.column == 0);
+  }
+};
+
+template <class Op, class Exec, Source Bins, Source Values, AnyView View>
+void check_scatter(const Call<Exec>& call, const Bins& bins, const Values& values,
+                   const View& target) {
+  static_assert(Number<real_t<item_t<Values>>>, "winnow: the values must be numbers");
+  check_bins(call, bins);
   call.check_source(values);
-  call.check_same_shape(bins, values);
-  call.template check_output<1>(target, bins, values);
+  check_target<operator_t<Op>>(call, target, bins, values);
+  if constexpr (view_rank<View> == 1) {
+    call.check_same_shape(bins, values);
+  } else {
+    static_assert(rank_of<Bins> == 1 && rank_of<Values> == 2,
+                  "winnow: a target of rank 2 needs bins of rank 1 and values of rank 2");
+    const auto columns = static_cast<index_t>(target.extent(1));
+    require_in_range(call.name(), "the number of columns", columns, highest<int>);
+    call.check_extent(values, 1, columns, [&] { return "as in " + describe(target); });
+    if (columns > 0)
+      call.check_extent(values, 0, size_of(bins), [&] { return "as in " + describe(bins); });
+  }
 }
 
-template <class Exec, Source Bins, Source Values, AnyView Target>
-void add_values(const Exec& exec, const Bins& bins, const Values& values, const Target& target,
-                const StrayReport& report) {
+template <class Op, class Exec, Source Bins, Source Values, AnyView View>
+void scatter_values(const Exec& exec, const Bins& bins, const Values& values, const View& target,
+                    const StrayReport& report) {
+  using T = item_t<View>;
   with_items(bins, [&]<class BinItems>(const BinItems& bin_items) {
-    with_items(values, [&]<class ValueItems>(const ValueItems& value_items) {
-      const BinnedValues<BinItems, ValueItems> items{bin_items, value_items};
-      with_walk<accumulate_team_t<Exec>>(items, [&](const auto& walk) {
-        accumulate<Sum>(exec, items, walk, slots_of(target), report);
-      });
+    with_items(values, [&](const auto& value_items) {
+      const auto run = [&](const auto& use, const auto& places) {
+        accumulate_items<Op>(exec, zip(use, places, Ones{}, value_items), target_of(target),
+                             report);
+      };
+      if constexpr (view_rank<View> == 1) {
+        run(ToBin<T, operator_t<Op>>{}, bin_items);
+      } else {
+        using Places = GridSource<BinAndColumn<item_t<Bins>>, 2, BinOfRow<BinItems>, true>;
+        run(ToRow<T, operator_t<Op>>{}, Places{grid_of(values), {bin_items}});
+      }
     });
   });
 }
 
-}  // namespace detail
-
-/// Adds each value into its bin of the rank-1 View `target`, and waits for `exec`.
-/// Throws `std::invalid_argument`, before writing, if the shapes differ or arguments overlap.
-/// Throws `std::out_of_range`, after adding all other items, if a bin does not exist.
-template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
-void scatter_add(const Exec& exec, const Bins& bins, const Values& values, const Target& target) {
-  const detail::Call<Exec> call("winnow::scatter_add");
-  detail::check_scatter_add(call, bins, values, target);
-  detail::accumulate_and_wait(call, exec, target, [&](const auto& report) {
-    detail::add_values(exec, bins, values, target, report);
-  });
+template <class Op, class Exec, Source Bins, Source Values, AnyView View, AnyView... Rejected>
+void scatter_under(const char* name, const Exec& exec, const Bins& bins, const Values& values,
+                   const View& target, const Rejected&... rejected) {
+  const Call<Exec> call(name);
+  check_scatter<Op>(call, bins, values, target);
+  (call.template check_index_output<0>(rejected, size_of(bins), bins, values, target), ...);
+  report_strays(
+      call, exec, target,
+      [&](const StrayReport& report) { scatter_values<Op>(exec, bins, values, target, report); },
+      rejected...);
 }
 
-/// Only enqueues the additions. The rank-0 View `rejected` gets the number of bins out of range.
+}  // namespace detail
+
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target, AnyView... Rejected>
+requires(sizeof...(Rejected) <= 1) void scatter_add(const Exec& exec, const Bins& bins,
+                                                    const Values& values, const Target& target,
+                                                    const Rejected&... rejected) {
+  detail::scatter_under<Sum>("winnow::scatter_add", exec, bins, values, target, rejected...);
+}
+
+/// Each bin becomes the true sum of its old value and its items, rounded once.
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
+void scatter_add(const Exec& exec, const Bins& bins, const Values& values, const Target& target,
+                 Exact /*exact*/) {
+  detail::scatter_under<Exact>("winnow::scatter_add", exec, bins, values, target);
+}
+
 template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target, AnyView Rejected>
 void scatter_add(const Exec& exec, const Bins& bins, const Values& values, const Target& target,
-                 const Rejected& rejected) {
-  const detail::Call<Exec> call("winnow::scatter_add");
-  detail::check_scatter_add(call, bins, values, target);
-  call.template check_index_output<0>(rejected, detail::size_of(bins), bins, values, target);
-  detail::add_values(exec, bins, values, target, {detail::IndexSlots(rejected), {}});
+                 const Rejected& rejected, Exact /*exact*/) {
+  detail::scatter_under<Exact>("winnow::scatter_add", exec, bins, values, target, rejected);
+}
+
+/// A NaN loses to any number, and -0.0 is below +0.0.
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target, AnyView... Rejected>
+requires(sizeof...(Rejected) <= 1) void scatter_min(const Exec& exec, const Bins& bins,
+                                                    const Values& values, const Target& target,
+                                                    const Rejected&... rejected) {
+  detail::scatter_under<Min>("winnow::scatter_min", exec, bins, values, target, rejected...);
+}
+
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target, AnyView... Rejected>
+requires(sizeof...(Rejected) <= 1) void scatter_max(const Exec& exec, const Bins& bins,
+                                                    const Values& values, const Target& target,
+                                                    const Rejected&... rejected) {
+  detail::scatter_under<Max>("winnow::scatter_max", exec, bins, values, target, rejected...);
+}
+
+/// Bitwise, for integers and `bool`.
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target, AnyView... Rejected>
+requires(sizeof...(Rejected) <= 1) void scatter_or(const Exec& exec, const Bins& bins,
+                                                   const Values& values, const Target& target,
+                                                   const Rejected&... rejected) {
+  detail::scatter_under<Or>("winnow::scatter_or", exec, bins, values, target, rejected...);
 }
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 #include <winnow/backend/single_lane.hpp>
 
 #include <atomic>
+#include <thread>
 
 namespace winnow::detail {
 
@@ -96,6 +97,13 @@ KOKKOS_FORCEINLINE_FUNCTION int take_word(int* address, int replacement) {
 KOKKOS_FORCEINLINE_FUNCTION void acquire_taken() {
 #if !defined(WINNOW_HOST_CODE)
   Kokkos::memory_fence();
+#endif
+}
+
+/// Lets the CPU thread run that holds what this one waits for.
+KOKKOS_FORCEINLINE_FUNCTION void yield_thread() {
+#if !defined(WINNOW_DEVICE_CODE)
+  std::this_thread::yield();
 #endif
 }
 

@@ -4,7 +4,20 @@
 #include <winnow/backend/cuda_warp.hpp>
 #include <winnow/backend/device_launch.hpp>
 
+#include <stdexcept>
+
 namespace winnow::detail {
+
+template <class Team, int PerUnit, class Kernel>
+__global__ __launch_bounds__(Team::size, PerUnit) void run_with_memory(const Kernel kernel) {
+  extern __shared__ uint4 team_memory[];
+  kernel(Team{}, reinterpret_cast<std::byte*>(team_memory));
+}
+
+inline void require_success(const char* label, cudaError_t status) {
+  if (status != cudaSuccess)
+    throw std::runtime_error(std::string(label) + ": " + cudaGetErrorString(status));
+}
 
 /// PerUnit teams must fit on one multiprocessor, which bounds the registers of a thread.
 template <int Size, int PerUnit>
@@ -65,6 +78,36 @@ class CudaTeam {
   template <class Kernel>
   static void launch(const Kokkos::Cuda& exec, const char* label, int teams, const Kernel& kernel) {
     enqueue(label, Policy(exec, teams, Size), Launched<Kernel>{kernel});
+  }
+
+  /// The most shared memory that each of PerUnit teams can have.
+  static index_t most_memory(const Kokkos::Cuda& exec) {
+    constexpr index_t reserved = 2 << 10;  // by the driver, and for the collectives
+    return static_cast<index_t>(exec.cuda_device_prop().sharedMemPerBlockOptin) / PerUnit -
+           reserved;
+  }
+
+  /// Enqueues `kernel(team, memory)`. Kokkos cannot ask for over 48 KiB of shared memory.
+  template <class Kernel>
+  static void launch_with_memory(const Kokkos::Cuda& exec, const char* label, int teams,
+                                 index_t bytes, const Kernel& kernel) {
+    const auto function = run_with_memory<CudaTeam, PerUnit, Kernel>;
+    std::uint64_t id = 0;
+    const bool profiled = Kokkos::Profiling::profileLibraryLoaded();
+    if (profiled)
+      Kokkos::Profiling::beginParallelFor(label, Kokkos::Profiling::Experimental::device_id(exec),
+                                          &id);
+    require_success(label, cudaSetDevice(exec.cuda_device()));
+    constexpr index_t granted_unasked = 46 << 10;
+    if (bytes > granted_unasked) {
+      require_success(label,
+                      cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                           static_cast<int>(most_memory(exec))));
+    }
+    void* arguments[] = {const_cast<Kernel*>(&kernel)};
+    require_success(label, cudaLaunchKernel(function, dim3(teams), dim3(1, Size), arguments, bytes,
+                                            exec.cuda_stream()));
+    if (profiled) Kokkos::Profiling::endParallelFor(id);
   }
 
   template <class Kernel>

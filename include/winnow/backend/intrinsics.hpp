@@ -157,6 +157,36 @@ KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(T* address, T value) {
 #endif
 }
 
+/// A product that is rounded before anything is added to it, whatever the compiler would fuse.
+KOKKOS_FORCEINLINE_FUNCTION double unfused_product(double left, double right) {
+#if defined(WINNOW_CUDA_CODE)
+  return __dmul_rn(left, right);
+#else
+  const volatile double product = left * right;
+  return product;
+#endif
+}
+
+/// Atomic compare-and-exchange of a 32- or 64-bit unsigned word in a team's shared memory.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T shared_compare_exchange(T* address, T expected, T desired) {
+#if defined(WINNOW_CUDA_CODE)
+  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
+  return atomicCAS(reinterpret_cast<Word*>(address), Word{expected}, Word{desired});
+#else
+  return Kokkos::atomic_compare_exchange(address, expected, desired);
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION std::uint64_t shared_exchange(std::uint64_t* address,
+                                                          std::uint64_t value) {
+#if defined(WINNOW_CUDA_CODE)
+  return atomicExch(reinterpret_cast<unsigned long long*>(address), value);
+#else
+  return Kokkos::atomic_exchange(address, value);
+#endif
+}
+
 /// Atomic addition to a 32- or 64-bit number in a team's shared memory.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T shared_fetch_add(T* address, T value) {

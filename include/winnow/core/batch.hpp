@@ -77,6 +77,15 @@ KOKKOS_FORCEINLINE_FUNCTION auto with_batch(const Source& source, Place place,
   return use(buffer, [available](int j) { return Shape::offset(j) < available; });
 }
 
+/// Returns the batch at `place`, perhaps loaded into `buffer`. Items that do not exist are zero.
+template <class Shape, class Source, class T>
+KOKKOS_FORCEINLINE_FUNCTION const T* load_batch(const Source& source, Place place,
+                                                T (&buffer)[Shape::count]) {
+  const T* items =
+      with_batch<Shape>(source, place, buffer, [](const T* loaded, auto) { return loaded; });
+  return loads_into_registers ? buffer : items;
+}
+
 /// Loads the batch at `place`, then calls `visit(j, item)` for each of its items that exists.
 template <class Shape, class Source, class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void visit_batch(const Source& source, Place place, Visit&& visit) {

@@ -30,6 +30,9 @@ using index_t = std::int64_t;
 /// Items per word of a mask.
 inline constexpr int word_bits = 32;
 
+/// 2^32 over the golden ratio. The high bits of a product with it are well mixed.
+inline constexpr std::uint32_t golden_word = 0x9E3779B1U;
+
 template <class T>
 inline constexpr T highest = std::numeric_limits<T>::max();
 template <class T>
@@ -57,6 +60,11 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T clamp(T value, std::type_identity_t<T> l
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr index_t ceil_div(index_t count, index_t divisor) {
   return (count + divisor - 1) / divisor;
+}
+
+/// Whether `number` is in [0, count).
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool is_below(index_t number, index_t count) {
+  return static_cast<std::uint64_t>(number) < static_cast<std::uint64_t>(count);
 }
 
 /// The number of bits needed to write `value`.

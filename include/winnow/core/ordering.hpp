@@ -72,6 +72,12 @@ struct Ordering<T, Best> {
   }
 };
 
+template <Number T>
+KOKKOS_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] T value) {
+  using Order = Ordering<T, Direction::smallest>;
+  return std::floating_point<T> && Order::key(value) == Order::worst_key;
+}
+
 /// One comparison in the items' own type, which a NaN fails. `limit` must be a number.
 template <class Order>
 KOKKOS_FORCEINLINE_FUNCTION bool no_worse(typename Order::Value value,

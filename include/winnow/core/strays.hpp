@@ -9,6 +9,13 @@ namespace winnow::detail {
 struct Strays {
   index_t count = 0;
   index_t example = 0;  ///< the bin of one of them
+
+  /// For totals that other threads add to as well.
+  KOKKOS_FORCEINLINE_FUNCTION void add_to(Strays* all) const {
+    if (count == 0) return;
+    Kokkos::atomic_add(&all->count, count);
+    store_relaxed(&all->example, example);
+  }
 };
 
 struct RunningStrays {
@@ -22,17 +29,18 @@ struct StrayReport {
   IndexSlots example;
   index_t most = highest<index_t>;  ///< the count stops here
 
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Strays& strays) const {
+    count.store(0, min(strays.count, most));
+    example.store(0, strays.example);
+  }
+
   /// Adds this thread's strays to `*running`, which is zero before and after the kernel.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void gather(const Team& team, const Strays& own,
                                           RunningStrays* running) const {
-    if (own.count != 0) {
-      Kokkos::atomic_add(&running->strays.count, own.count);
-      store_relaxed(&running->strays.example, own.example);
-    }
+    own.add_to(&running->strays);
     if (!is_last_team(team, &running->arrived) || team.rank() != 0) return;
-    count.store(0, min(load_relaxed(&running->strays.count), most));
-    example.store(0, load_relaxed(&running->strays.example));
+    write({load_relaxed(&running->strays.count), load_relaxed(&running->strays.example)});
     running->strays = {};
   }
 };

@@ -2,20 +2,12 @@
 // index, -0.0 ties with +0.0, NaN comes last in both directions, and values keep their bits.
 #pragma once
 
+#include <winnow/core/selection.hpp>
 #include <winnow/select/engine.hpp>
 
 namespace winnow {
 
-template <class T, class MemorySpace>
-struct Selection {
-  Kokkos::View<T*, MemorySpace> values;
-  Kokkos::View<std::int64_t*, MemorySpace> indices;
-};
-
 namespace detail {
-
-template <class S, class Exec>
-using selection_t = Selection<item_t<S>, typename Exec::memory_space>;
 
 template <Direction Best, class Exec, Source S>
 selection_t<S, Exec> best_k(const char* name, const Exec& exec, const S& source, index_t k) {

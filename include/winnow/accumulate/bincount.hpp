@@ -1,0 +1,50 @@
+// bincount: the number of items in each bin.
+#pragma once
+
+#include <winnow/accumulate/engine/zip.hpp>
+
+namespace winnow {
+namespace detail {
+
+template <class Exec, Source Bins, AnyView Counts, AnyView... Rejected>
+void count_bins(const Call<Exec>& call, const Exec& exec, const Bins& bins, const Counts& counts,
+                const Rejected&... rejected) {
+  check_bins(call, bins);
+  call.template check_index_output<1>(counts, size_of(bins), bins);
+  (call.template check_index_output<0>(rejected, size_of(bins), bins, counts), ...);
+  const auto enqueue = [&](const StrayReport& report) {
+    with_items(bins, [&](const auto& items) {
+      accumulate_items<Sum>(exec, zip(ToBin<item_t<Counts>, Sum>{}, items), target_of(counts),
+                            report);
+    });
+  };
+  report_strays(call, exec, counts, enqueue, rejected...);
+}
+
+}  // namespace detail
+
+/// Returns the counts. Waits for `exec`. Throws `std::invalid_argument` for a negative `n_bins`,
+/// and `std::out_of_range` if a bin does not exist.
+template <ExecutionSpace Exec, Source Bins>
+detail::vector_t<std::int64_t, Exec> bincount(const Exec& exec, const Bins& bins,
+                                              std::int64_t n_bins) {
+  const detail::Call<Exec> call("winnow::bincount");
+  detail::require_in_range(call.name(), "n_bins", n_bins, detail::most_items);
+  const auto counts =
+      detail::allocate<detail::vector_t<std::int64_t, Exec>>(exec, call.label("counts"), n_bins);
+  detail::launch_range(exec, "winnow::accumulate::start", n_bins,
+                       detail::Fill<std::int64_t>{counts.data(), 0});
+  detail::count_bins(call, exec, bins, counts);
+  return counts;
+}
+
+/// Adds to `counts`, and otherwise behaves as `scatter_add`. Throws `std::invalid_argument` if the
+/// type of `counts` cannot hold the number of items.
+template <ExecutionSpace Exec, Source Bins, AnyView Counts, AnyView... Rejected>
+requires(sizeof...(Rejected) <= 1) void bincount(const Exec& exec, const Bins& bins,
+                                                 const Counts& counts,
+                                                 const Rejected&... rejected) {
+  detail::count_bins(detail::Call<Exec>("winnow::bincount"), exec, bins, counts, rejected...);
+}
+
+}  // namespace winnow

@@ -1,0 +1,194 @@
+// One thread's way from a value to its total. Each stage keeps what it can from the next: a run in
+// registers, runs across the warp, the team's window and cache, and the totals that all share.
+#pragma once
+
+#include <winnow/accumulate/engine/common_totals.hpp>
+#include <winnow/accumulate/engine/plan.hpp>
+
+namespace winnow::detail {
+
+/// A kernel fixes these when it is compiled, so the tests of them vanish once its body is inlined.
+/// They are not template parameters because a Sink has one type under every strategy.
+struct Strategy {
+  bool alone;     ///< the team is one CPU thread
+  bool all_near;  ///< the window holds all slots
+};
+
+template <class Rule>
+struct FarTotals {
+  Slots<typename Rule::Total> slots;
+  CommonTotals<Rule> common;
+  RangeLock* locks;
+};
+
+template <class Rule>
+class Funnel {
+  using Partial = typename Rule::Partial;
+  static constexpr std::uint32_t no_tag = ~0U;
+  static constexpr int uncrowded_copies = 32;
+
+ public:
+  /// `slice` says which window is this team's, if there are two.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION Funnel(const Team& team, Strategy strategy, const Plan& plan,
+                                     const FarTotals<Rule>& far, std::byte* memory, int slice)
+      : strategy_(strategy),
+        plan_(plan),
+        common_(far.common),
+        own_cells_(memory, plan.cells(), 0),
+        team_cells_(memory, plan.cells(), team.rank()),
+        tags_(reinterpret_cast<std::uint32_t*>(memory + plan.tags_at)),
+        slice_(slice),
+        copy_(team.rank() & (plan.copies - 1)) {
+    if (strategy.alone) {
+      locked_ = {far.slots, far.locks,
+                 reinterpret_cast<typename LockedTotals<Rule>::Batches*>(memory + plan.batches_at)};
+      own_cells_.clear(team);
+    } else {
+      team_cells_.clear(team);
+    }
+    for (int at = team.rank(); at < plan.cache_size(); at += Team::size) tags_[at] = no_tag;
+    team.barrier();
+  }
+
+  /// Does nothing unless `holds`. Lanes that call this together may help each other.
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, const Partial& value) {
+    if (strategy_.all_near && (strategy_.alone || !Rule::combines_runs)) {
+      if (holds) add_to_cell(static_cast<int>(slot) * plan_.copies + copy_, slot, value);
+      if (strategy_.alone) copy_ = (copy_ + 1) & (plan_.copies - 1);
+      return;
+    }
+    const bool continues = is_run_slot(slot) && Rule::can_grow(run_);
+    deliver(holds && !continues && run_slot_ != no_index);
+    if (!holds) return;
+    run_ = continues ? Rule::combine(run_, value) : value;
+    run_slot_ = slot;
+  }
+
+  /// All threads of the team call this together. It makes room for the slots that are hot next.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void empty_cache(const Team& team) {
+    team.barrier();
+    if (!strategy_.alone) team_cells_.settle(team);
+    for (int at = team.rank(); at < plan_.cache_size(); at += Team::size) {
+      const std::uint32_t tag = tags_[at];
+      tags_[at] = no_tag;
+      add_far(tag != no_tag, index_t{tag} << plan_.cache_bits | cache_place(at, tag),
+              take(plan_.window + at));
+    }
+    team.barrier();
+  }
+
+  /// All threads of the team call this together, after their last `add`.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) {
+    deliver(run_slot_ != no_index);
+    empty_cache(team);
+    fold_copies(team);
+    // Teams start at different slots, so that they do not queue for the same ones.
+    const auto start = static_cast<int>(index_t{plan_.window} * team.index() / team.count());
+    for (int done = team.rank(); done < plan_.window; done += Team::size) {
+      const int at = start + done - (start + done < plan_.window ? 0 : plan_.window);
+      const Partial partial = take(at * plan_.copies);
+      add_far(!Rule::is_identity(partial), slice_ * plan_.window + at, partial);
+    }
+    if (strategy_.alone) locked_.close(locked_ranges * team.index() / team.count());
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION bool is_run_slot(index_t slot) const {
+    return strategy_.all_near ? static_cast<int>(slot) == static_cast<int>(run_slot_)
+                              : slot == run_slot_;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_crowded() const {
+    return !strategy_.all_near || plan_.copies < uncrowded_copies;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void deliver(bool holds) {
+    Partial value = run_;
+    if (!strategy_.alone && is_crowded()) {
+      holds = merge_lane_runs(
+          holds, run_slot_, value,
+          [](const Partial& left, const Partial& right) { return Rule::combine(left, right); });
+    }
+    if (strategy_.all_near) {
+      if (holds) add_to_cell(static_cast<int>(run_slot_) * plan_.copies + copy_, run_slot_, value);
+      return;
+    }
+    const auto in_window = static_cast<std::uint64_t>(run_slot_ - slice_ * plan_.window);
+    int cell = static_cast<int>(in_window);
+    if (holds && in_window >= static_cast<std::uint64_t>(plan_.window)) {
+      holds = plan_.slices == 1 || (run_slot_ >= 2 * plan_.window && (run_slot_ & 1) == slice_);
+      cell = holds ? cached_cell(run_slot_) : -1;
+    }
+    if (holds && cell >= 0) add_to_cell(cell, run_slot_, value);
+    add_far(holds && cell < 0, run_slot_, value);
+  }
+
+  /// Mixes the tag into the low bits of a slot, and turns the result back into those bits.
+  KOKKOS_FORCEINLINE_FUNCTION int cache_place(std::uint32_t low, std::uint32_t tag) const {
+    return static_cast<int>((low ^ (tag * golden_word >> 16U)) & (plan_.cache_size() - 1));
+  }
+
+  /// The first slot to come takes a cell, and a hot slot is likely to be that. -1 if it is taken.
+  KOKKOS_FORCEINLINE_FUNCTION int cached_cell(index_t slot) const {
+    const auto tag = static_cast<std::uint32_t>(slot >> plan_.cache_bits);
+    const int at = cache_place(static_cast<std::uint32_t>(slot), tag);
+    std::uint32_t held = load_relaxed(tags_ + at);
+    if (held == no_tag && strategy_.alone) {
+      tags_[at] = tag;
+    } else if (held == no_tag) {
+      held = shared_compare_exchange(tags_ + at, no_tag, tag);
+    }
+    return held == tag || held == no_tag ? plan_.window + at : -1;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_to_cell(int cell, index_t slot, const Partial& value) const {
+    const auto spill = [&](const Partial& spilled) { add_far(true, slot, spilled); };
+    if (strategy_.alone) {
+      own_cells_.add_alone(cell, value, spill);
+    } else {
+      team_cells_.add(cell, value, is_crowded(), spill);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Partial take(int cell) const {
+    return strategy_.alone ? own_cells_.take(cell) : team_cells_.take(cell);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_far(bool holds, index_t slot, const Partial& value) const {
+    if (!strategy_.alone) {
+      common_.add(holds, slot, value);
+    } else if (holds) {
+      locked_.add(slot, value);
+    }
+  }
+
+  /// Leaves each slot's partial in its first copy.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void fold_copies(const Team& team) const {
+    for (int level = bit_width(plan_.copies) - 2; strategy_.all_near && level >= 0; --level) {
+      const int half = 1 << level;
+      for (int pair = team.rank(); pair < plan_.window * half; pair += Team::size) {
+        const int cell = (pair >> level) * plan_.copies + (pair & (half - 1));
+        add_to_cell(cell, pair >> level, take(cell + half));
+      }
+      team.barrier();
+    }
+  }
+
+  Strategy strategy_;
+  const Plan plan_;
+  const CommonTotals<Rule>& common_;
+  LockedTotals<Rule> locked_;
+  PlainCells<Rule> own_cells_;
+  team_cells_t<Rule> team_cells_;
+  std::uint32_t* tags_;
+  int slice_;
+  int copy_;
+  index_t run_slot_ = no_index;
+  Partial run_{};
+};
+
+}  // namespace winnow::detail

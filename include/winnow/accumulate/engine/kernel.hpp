@@ -1,0 +1,93 @@
+// The kernel of all accumulation. A producer's `feed<Shape>(place, intake)` contributes one batch
+// of its walk. It also names its `team_for<Exec>`, and says whether it is `repeatable`.
+#pragma once
+
+#include <winnow/accumulate/engine/intake.hpp>
+#include <winnow/core/team_memory.hpp>
+#include <winnow/core/walk.hpp>
+
+namespace winnow::detail {
+
+/// Where one launch puts its values.
+template <class Rule>
+struct Destination {
+  Layout layout;
+  Sections sections;
+  index_t section;
+  Slots<typename Rule::Total> totals;
+  StrayReport report;
+};
+
+template <class Team, bool AllNear, class Rule, class Producer, class Walk>
+struct AccumulateKernel {
+  Producer producer;
+  Walk walk;
+  Destination<Rule> to;
+  FarTotals<Rule> far;
+  Plan plan;
+  RunningStrays* running;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
+    const Section section = to.sections[to.section];
+    if (to.section > 0 && section.count == 0) return;
+    const int slices = AllNear || !Producer::repeatable ? 1 : plan.slices;
+    const int slice = team.index() % slices;
+    Funnel<Rule> funnel(team, {Team::size == 1, AllNear}, plan, far, memory, slice);
+    Intake<Rule> intake(to.layout, section, AllNear, funnel);
+    const auto feed = [&](Place place) {
+      producer.template feed<typename Walk::Shape>(place, intake);
+    };
+    if constexpr (AllNear) {
+      for_own_batches(team, walk, feed);
+    } else {
+      // Consecutive items tend to share their bins, so a team with a cache keeps to one share.
+      constexpr int items_per_stint = Team::size == 1 ? 1 << 16 : 1 << 18;
+      constexpr int stint = items_per_stint / (Team::size * Walk::Shape::count);
+      const Range steps =
+          share_of(step_count<Team>(walk), team.index() / slices, team.count() / slices);
+      for (index_t step = steps.first; step < steps.last; ++step) {
+        feed(walk.place(step * Team::size + team.rank()));
+        if ((step + 1) % stint == 0) funnel.empty_cache(team);
+      }
+    }
+    funnel.close(team);
+    to.report.gather(team, slice == 0 ? intake.strays() : Strays{}, running);
+  }
+};
+
+template <class Walk>
+index_t items_of(const Walk& walk) {
+  return walk.batches() * Walk::Shape::count;
+}
+
+/// Enqueues all contributions to one section.
+template <class Exec, class Rule, class Producer, class Walk>
+void accumulate_section(const Exec& exec, const Producer& producer, const Walk& walk,
+                        const Destination<Rule>& to) {
+  using Team = typename Producer::template team_for<Exec>;
+  constexpr bool alone = Team::size == 1;
+  const index_t items = items_of(walk);
+  int teams = max(walking_teams<Team>(exec, walk), static_cast<int>(items >> 30) + 1);
+  const bool whole = to.sections.found_blocks == nullptr && to.sections.places <= to.totals.size;
+  const Workload work{to.totals.size, min(to.sections.places, to.totals.size), items / teams,
+                      Producer::repeatable && teams > 1, whole};
+  const Plan plan = make_plan<Rule>(work, alone, most_team_memory<Team>(exec, teams));
+  teams -= teams % plan.slices;
+
+  const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
+  const ZeroedScratch<RangeLock, Exec> locks(exec, alone ? locked_ranges : 0);
+  // An item has at most two terms in one slot.
+  const FarTotals<Rule> far{to.totals, {to.totals, 2 * items}, teams > 1 ? locks.data() : nullptr};
+  const auto launch = [&]<bool AllNear>(const char* label) {
+    using Kernel = AccumulateKernel<Team, AllNear, Rule, Producer, Walk>;
+    launch_with_memory<Team>(exec, label, teams, plan.bytes,
+                             Kernel{producer, walk, to, far, plan, running.data()});
+  };
+  if (plan.cache_bits == 0) {
+    launch.template operator()<true>("winnow::accumulate::in_window");
+  } else {
+    launch.template operator()<false>("winnow::accumulate::through_cache");
+  }
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,74 @@
+// How a team uses its memory: a window of the first slots, and a cache for the hot ones beyond it.
+#pragma once
+
+#include <winnow/accumulate/engine/cells.hpp>
+#include <winnow/accumulate/engine/locked_totals.hpp>
+
+namespace winnow::detail {
+
+struct Plan {
+  int window = 0;      ///< slots
+  int copies = 1;      ///< of each slot in the window: a power of two
+  int cache_bits = 0;  ///< zero if the window holds all slots
+  int slices = 1;      ///< two teams may read the same items, each with its own window
+  int tags_at = 0;     ///< bytes into the team's memory
+  int batches_at = 0;
+  int bytes = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION int cache_size() const {
+    return cache_bits == 0 ? 0 : 1 << cache_bits;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION int cells() const { return window * copies + cache_size(); }
+};
+
+struct Workload {
+  index_t slots;
+  index_t busy_slots;  ///< the first ones, which ordinary data stays within
+  index_t items_per_team;
+  bool repeatable;  ///< whether two teams may read an item
+  bool in_one_section;
+};
+
+/// `alone` says that a team is one CPU thread.
+template <class Rule>
+Plan make_plan(const Workload& work, bool alone, index_t memory) {
+  using Cells = team_cells_t<Rule>;
+  constexpr index_t cell_bytes = sizeof(typename Rule::Partial);
+  const index_t extra_bytes = alone ? 0 : Cells::extra_bytes;
+  const index_t batch_bytes = alone ? sizeof(typename LockedTotals<Rule>::Batches) : 0;
+  const index_t room = memory - extra_bytes;
+  const bool repays = work.busy_slots <= work.items_per_team;
+
+  Plan plan;
+  if (work.in_one_section && work.slots <= work.items_per_team && work.slots * cell_bytes <= room) {
+    // On a CPU the copies let consecutive additions to one slot overlap; they must stay in its L1.
+    constexpr int least_items_per_copy = 8;
+    const index_t for_copies = alone ? 8 << 10 : min(room, 64 << 10);
+    const index_t slots = max(work.slots, 1);
+    const int worthwhile = items_within(work.items_per_team, slots * least_items_per_copy,
+                                        alone ? 8 : Cells::most_copies);
+    plan.window = static_cast<int>(work.slots);
+    plan.copies = items_within(for_copies, slots * cell_bytes, worthwhile);
+  } else {
+    constexpr int small_cache = 1024;
+    constexpr int most_windows = 16;
+    const index_t cached_bytes = cell_bytes + static_cast<index_t>(sizeof(std::uint32_t));
+    const index_t widest = (room - small_cache * cached_bytes) / cell_bytes;
+    const bool has_window = repays && work.busy_slots <= (alone ? 1 : most_windows) * widest;
+    const int large_cache =
+        items_within(min(room, work.items_per_team), cached_bytes, alone ? small_cache : 8192);
+    plan.cache_bits = bit_width(has_window ? small_cache : max(large_cache, small_cache)) - 1;
+    plan.window =
+        has_window ? static_cast<int>(min(min(widest, work.slots), work.items_per_team)) : 0;
+    // Beyond a third of the items, atomics on the totals cost more than reading the items twice.
+    const bool far_dominate = 2 * work.busy_slots > 3 * widest && work.busy_slots <= 4 * widest;
+    if (has_window && !alone && work.repeatable && far_dominate) plan.slices = 2;
+  }
+  plan.tags_at = static_cast<int>(plan.cells() * cell_bytes + extra_bytes);
+  plan.batches_at = static_cast<int>(
+      ceil_div(plan.tags_at + index_t{4} * plan.cache_size(), vector_bytes) * vector_bytes);
+  plan.bytes = static_cast<int>(plan.batches_at + batch_bytes);
+  return plan;
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,120 @@
+// The producer of all calls that take sources: up to three of one shape, walked as one.
+#pragma once
+
+#include <winnow/accumulate/exact/accumulate.hpp>
+#include <winnow/core/warp_group.hpp>
+
+namespace winnow::detail {
+
+/// Stands for a source that a call does not have. Each item is a one.
+struct Ones {
+  using value_type = bool;
+  static constexpr int gpu_group = vector_bytes;
+  static constexpr bool may_be_columnar = true;
+};
+
+/// `Use::operator()(intake, holds, index, first, second, weight)` contributes one item. It must do
+/// so whatever `holds` is, which keeps the lanes of a warp together.
+template <class Use, class First, class Second = Ones, class Weights = Ones>
+struct Zip {
+  template <class Exec>
+  using team_for = team_t<Exec, 1024, 1>;
+  static constexpr bool repeatable = true;
+  static constexpr bool only_counts = Use::takes_weights && std::same_as<Weights, Ones>;
+
+  template <class Items>
+  static constexpr int bytes_of = std::same_as<Items, Ones> ? 0
+                                                            : sizeof(typename Items::value_type);
+  static constexpr int item_bytes = bytes_of<First> + bytes_of<Second> + bytes_of<Weights>;
+
+  // What `with_walk` asks of a source.
+  using value_type = bool;
+  static constexpr int longest_gpu_batch = items_within(96, item_bytes, only_counts ? 16 : 8);
+  static constexpr int gpu_group = min(min(First::gpu_group, Second::gpu_group),
+                                       min(Weights::gpu_group, min(longest_gpu_batch, 4)));
+  static constexpr bool may_be_columnar =
+      First::may_be_columnar && Second::may_be_columnar && Weights::may_be_columnar;
+
+  index_t size() const { return first.size(); }
+  index_t row_length() const { return first.row_length(); }
+
+  Use use;
+  First first;
+  Second second{};
+  Weights weights{};
+
+  template <class Shape, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
+    Batch<Shape, First> firsts;
+    Batch<Shape, Second> seconds;
+    Batch<Shape, Weights> weighed;
+    firsts.load(first, place);
+    seconds.load(second, place);
+    weighed.load(weights, place);
+    const auto available = static_cast<int>(clamp(place.available, 0, Shape::span));
+    // A CPU is spared the test of each item.
+    const int count = loads_into_registers ? Shape::count : available;
+    WINNOW_UNROLL
+    for (int j = 0; j < count; ++j) {
+      const bool exists = !loads_into_registers || Shape::offset(j) < available;
+      use(intake, exists, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
+    }
+  }
+
+  template <class Shape, class Items>
+  struct Batch {
+    using T = typename Items::value_type;
+    T buffer[Shape::count];
+    const T* items;
+
+    KOKKOS_FORCEINLINE_FUNCTION void load([[maybe_unused]] const Items& source,
+                                          [[maybe_unused]] Place place) {
+      if constexpr (!std::same_as<Items, Ones>) {
+        items = load_batch<Shape>(source, place, buffer);
+        if (!loads_into_registers)
+          source.will_read(WarpGroup<SingleLane>{}, place.first + cpu_items_ahead<T>, Shape::count);
+      }
+    }
+    KOKKOS_FORCEINLINE_FUNCTION T operator[]([[maybe_unused]] int j) const {
+      if constexpr (std::same_as<Items, Ones>) {
+        return true;
+      } else {
+        return loads_into_registers ? buffer[j] : items[j];
+      }
+    }
+  };
+};
+
+template <class Use, class First, class Second = Ones, class Weights = Ones>
+Zip<Use, First, Second, Weights> zip(const Use& use, const First& first, const Second& second = {},
+                                     const Weights& weights = {}) {
+  return {use, first, second, weights};
+}
+
+/// The operator that Op, which may be Exact, stands for.
+template <class Op>
+using operator_t = std::conditional_t<std::same_as<Op, Exact>, Sum, Op>;
+
+/// Puts each weight into the bin of the same item, of a target of T and of rank 1.
+template <class T, class Op>
+struct ToBin {
+  static constexpr bool takes_weights = true;
+
+  template <class In, class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/, Bin bin,
+                                              bool /*none*/, const Value& value) const {
+    if constexpr (is_complex<T>) {
+      intake.add(holds, static_cast<index_t>(bin), 0, taken_by<T, Op>(value));
+    } else {
+      intake.add(holds, static_cast<index_t>(bin), taken_by<T, Op>(value));
+    }
+  }
+};
+
+template <class Exec, Source Bins>
+void check_bins(const Call<Exec>& call, const Bins& bins) {
+  static_assert(std::integral<item_t<Bins>>, "winnow: bins must be integers");
+  call.check_source(bins);
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,99 @@
+// What histogram and histogram2d share.
+#pragma once
+
+#include <winnow/accumulate/axes/binners.hpp>
+#include <winnow/accumulate/engine/zip.hpp>
+
+namespace winnow {
+
+/// `counts` has an entry per bin. The other three are for the items that fit none.
+template <class Counts>
+struct Histogram {
+  Counts counts;
+  typename Counts::value_type below;
+  typename Counts::value_type above;
+  typename Counts::value_type nan;
+};
+
+namespace detail {
+
+/// Stands for the weights of a histogram that only counts.
+struct NoWeights {};
+
+/// The type of a returned histogram's entries.
+template <class Weights>
+struct TallyOf {
+  using type = std::conditional_t<std::integral<item_t<Weights>>, std::int64_t, double>;
+};
+template <>
+struct TallyOf<NoWeights> {
+  using type = std::int64_t;
+};
+template <class Weights>
+using tally_t = typename TallyOf<Weights>::type;
+
+/// Sum, or Exact if the call names it.
+template <class... Mode>
+using sum_t = std::conditional_t<sizeof...(Mode) == 0, Sum, Exact>;
+
+/// Checks the weights against the items, and calls `use(weights)` with what Zip takes.
+template <class Exec, Source S, class Weights, class Use>
+void with_weights([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] const S& source,
+                  [[maybe_unused]] const Weights& weights, Use&& use) {
+  static_assert(Number<item_t<S>>,
+                "winnow: a histogram needs integer, bool, float or double items");
+  if constexpr (std::same_as<Weights, NoWeights>) {
+    use(Ones{});
+  } else {
+    static_assert(Number<item_t<Weights>>,
+                  "winnow: weights must be integers, bool, float or double");
+    call.check_source(weights);
+    call.check_same_shape(source, weights);
+    with_items(weights, use);
+  }
+}
+
+/// The places of `counts`, and then those of the outliers, as one row of bins.
+template <AnyView Counts>
+Target<item_t<Counts>> histogram_target(const Counts& counts,
+                                        const Slots<item_t<Counts>>& outliers) {
+  const auto places = target_of(counts).places;
+  return {{places.size + outliers.size}, places, outliers};
+}
+
+/// Checks the outputs of a histogram of `n` items, apart from the shape of `counts`.
+template <int Rank, class Exec, AnyView Counts, AnyView Out, class Weights, class... Inputs>
+void check_histogram(const Call<Exec>& call, index_t n, const Counts& counts, const Out& outliers,
+                     const Weights& weights, const Inputs&... inputs) {
+  static_assert(
+      std::same_as<item_t<Counts>, item_t<Out>> && Sum::accepts<item_t<Counts>> &&
+          Number<item_t<Counts>>,
+      "winnow: the counts and the outliers of a histogram need one integer or floating-point type");
+  call.template check_output<Rank>(counts, inputs...);
+  call.template check_output<1>(outliers, counts, inputs...);
+  call.check_extent(outliers, 0, Outliers::count, [] { return "for below, above and NaN"; });
+  if constexpr (Source<Weights>) {
+    call.check_apart(counts, weights);
+    call.check_apart(outliers, weights);
+  } else if constexpr (std::integral<item_t<Counts>>) {
+    call.check_holds(counts, n);
+  }
+}
+
+/// Runs `enqueue(outliers)`, waits, and returns the histogram.
+template <class Exec, AnyView Counts, class Enqueue>
+Histogram<Counts> finish_histogram(const Exec& exec, const Counts& counts, Enqueue&& enqueue) {
+  using T = item_t<Counts>;
+  const Readback<Kokkos::Array<T, Outliers::count>, Exec> readback(exec);
+  // Scratch may still be in use by earlier kernels, so the host must not write it.
+  T* outliers = readback.data()->data();
+  launch_range(exec, "winnow::accumulate::start", Outliers::count, Fill<T>{outliers, 0});
+  launch_range(exec, "winnow::accumulate::start", static_cast<index_t>(counts.span()),
+               Fill<T>{counts.data(), 0});
+  enqueue(Slots<T>{outliers, 1, Outliers::count});
+  const auto found = readback.wait();
+  return {counts, found[0], found[1], found[2]};
+}
+
+}  // namespace detail
+}  // namespace winnow

@@ -1,0 +1,89 @@
+// Savings that are made when all lanes of a warp happen to reach a line together, in any kind of
+// kernel. Otherwise, and without warps, each lane does the plain thing.
+#pragma once
+
+#include <winnow/backend/intrinsics.hpp>
+
+namespace winnow::detail {
+
+#if defined(WINNOW_CUDA_CODE)
+
+__device__ __forceinline__ unsigned own_lane() {
+  unsigned lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+template <class T>
+__device__ __forceinline__ T from_later_lane(const T& value, int distance) {
+  struct {
+    std::uint32_t at[sizeof(T) / sizeof(std::uint32_t)];
+  } words;
+  memcpy(&words, &value, sizeof(T));
+  WINNOW_UNROLL
+  for (std::uint32_t& word : words.at) word = __shfl_down_sync(~0U, word, distance);
+  return bit_cast<T>(words);
+}
+
+#endif
+
+/// Where many neighbouring lanes that hold a value have equal keys, combines each run's values into
+/// its first lane. Returns whether this lane still holds one.
+template <class T, class Combine>
+KOKKOS_FORCEINLINE_FUNCTION bool merge_lane_runs(bool holds, [[maybe_unused]] index_t key,
+                                                 [[maybe_unused]] T& value,
+                                                 [[maybe_unused]] const Combine& combine) {
+#if defined(WINNOW_CUDA_CODE)
+  constexpr int least_merged = 12;
+  if (__activemask() != ~0U) return holds;
+  const std::uint32_t low = holds ? static_cast<std::uint32_t>(key) : ~0U;
+  const bool seems_equal = from_later_lane(low, 1) == low;
+  if (popcount(__ballot_sync(~0U, seems_equal && holds)) < least_merged) return holds;
+
+  const bool equal = from_later_lane(holds ? key : no_index, 1) == key;
+  const std::uint32_t joins_next = __ballot_sync(~0U, equal && holds) & (~0U >> 1U);
+  const int followers = lowest_bit(~(joins_next >> own_lane()));
+  WINNOW_UNROLL
+  for (int distance = 1; distance < word_bits; distance *= 2) {
+    const T later = from_later_lane(value, distance);
+    if (distance <= followers) value = combine(value, later);
+  }
+  return holds && (((joins_next << 1U) >> own_lane()) & 1U) == 0;
+#else
+  return holds;
+#endif
+}
+
+/// Atomically adds `digit(j, words[j])` to `address[j]` for j below 4, unless the word is zero. The
+/// memory takes the four as one request if they come from one instruction, so lanes swap them
+/// first.
+template <class Digit>
+KOKKOS_FORCEINLINE_FUNCTION void add_four(std::uint64_t* address, const std::uint32_t (&words)[4],
+                                          const Digit& digit) {
+#if defined(WINNOW_CUDA_CODE)
+  if (__activemask() == ~0U) {
+    if (__any_sync(~0U, (words[0] | words[1] | words[2] | words[3]) != 0) == 0) return;
+    const unsigned own = own_lane() % 4;
+    WINNOW_DO_NOT_UNROLL
+    for (int from = 0; from < 4; ++from) {
+      std::uint32_t word = 0;
+      WINNOW_UNROLL
+      for (unsigned j = 0; j < 4; ++j) {
+        const std::uint32_t passed = __shfl_sync(~0U, words[j], from, 4);
+        if (j == own) word = passed;
+      }
+      const std::uintptr_t to =
+          __shfl_sync(~0U, reinterpret_cast<std::uintptr_t>(address), from, 4);
+      if (word != 0)
+        Kokkos::atomic_add(reinterpret_cast<std::uint64_t*>(to) + own, digit(own, word));
+    }
+    return;
+  }
+#endif
+  WINNOW_UNROLL
+  for (unsigned j = 0; j < 4; ++j) {
+    if (words[j] != 0) Kokkos::atomic_add(address + j, digit(j, words[j]));
+  }
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,58 @@
+// Launches teams with an amount of memory of their own that is only known at run time.
+#pragma once
+
+#include <winnow/core/scratch.hpp>
+
+namespace winnow::detail {
+
+template <class Team, class Exec>
+concept HasOwnLaunch = requires(const Exec& exec) {
+  Team::most_memory(exec);
+};
+
+/// What every GPU grants through Kokkos.
+inline constexpr int portable_team_bytes = 44 << 10;
+
+/// What the caches of a CPU may hold, for all its threads together.
+inline constexpr index_t cpu_team_bytes = index_t{48} << 20;
+
+/// The most for each of `teams` teams.
+template <class Team, class Exec>
+index_t most_team_memory([[maybe_unused]] const Exec& exec, [[maybe_unused]] int teams) {
+  if constexpr (HasOwnLaunch<Team, Exec>) {
+    return Team::most_memory(exec);
+  } else {
+    return Team::size == 1 ? max(cpu_team_bytes / teams, 256 << 10) : portable_team_bytes;
+  }
+}
+
+template <class Team, class Kernel>
+struct WithTeamMemory {
+  struct Shared {
+    alignas(vector_bytes) std::byte bytes[Team::size == 1 ? 1 : portable_team_bytes];
+  };
+
+  Kernel kernel;
+  std::byte* scratch;
+  index_t stride;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
+    kernel(team, Team::size == 1 ? scratch + team.index() * stride : shared.bytes);
+  }
+};
+
+/// Enqueues `kernel(team, memory)`, where `memory` is `bytes` uninitialised bytes.
+template <class Team, class Exec, class Kernel>
+void launch_with_memory(const Exec& exec, const char* label, int teams, index_t bytes,
+                        const Kernel& kernel) {
+  if constexpr (HasOwnLaunch<Team, Exec>) {
+    Team::launch_with_memory(exec, label, teams, bytes, kernel);
+  } else {
+    constexpr index_t line_pair = 128;
+    const index_t stride = Team::size == 1 ? (bytes / line_pair + 2) * line_pair : 0;
+    const Scratch<std::byte, Exec> scratch(exec, stride * teams);
+    Team::launch(exec, label, teams, WithTeamMemory<Team, Kernel>{kernel, scratch.data(), stride});
+  }
+}
+
+}  // namespace winnow::detail

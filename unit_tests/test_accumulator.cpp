@@ -1,0 +1,77 @@
+#include "support.hpp"
+
+#include <winnow/accumulate.hpp>
+
+namespace test {
+
+/// Threads add different numbers of values, so the lanes of a warp part ways.
+template <class Exec, class Accumulator>
+void add_all(const Accumulator& accumulator, const Vector<int, Exec>& bins) {
+  Kokkos::parallel_for(
+      Range<Exec>(0, static_cast<Index>(bins.size())), KOKKOS_LAMBDA(Index i) {
+        for (int j = 0; j <= i % 3; ++j) accumulator.add(bins(i), j + i % 5);
+      });
+}
+
+template <class Exec, class T, class Op>
+void check_accumulator(Index n_bins, Op op) {
+  CAPTURE(n_bins);
+  std::vector<T> expected(n_bins, 1);
+  const auto totals = to_view<Exec>(expected);
+  const winnow::Accumulator accumulator(Exec(), totals, op);
+  for (const bool sorted : {false, true}) {
+    auto bins = random_items<int>(100'001, 0, std::min<Index>(n_bins - 1, sorted ? 99 : n_bins));
+    if (sorted) std::sort(bins.begin(), bins.end());
+    for (Index i = 0; i < std::ssize(bins); ++i) {
+      for (int j = 0; j <= i % 3; ++j) {
+        const auto value = static_cast<T>(j + i % 5);
+        T& total = expected[bins[i]];
+        total = std::is_same_v<Op, winnow::Sum> ? total + value : std::max(total, value);
+      }
+    }
+    add_all<Exec>(accumulator, to_view<Exec>(bins));
+    accumulator.finish(Exec());
+    CHECK(identical(to_vector(totals), expected));
+  }
+}
+
+SPACE_TEST("an Accumulator, twice over, for every number of bins") {
+  for (const Index n_bins : {1, 16, 5000, 7'000'000}) {
+    check_accumulator<TestType, double>(n_bins, winnow::Sum{});
+    check_accumulator<TestType, float>(n_bins, winnow::Sum{});
+    check_accumulator<TestType, int>(n_bins, winnow::Max{});
+  }
+}
+
+using Complex = Kokkos::complex<double>;
+
+template <class Exec, class Target>
+void add_entries(const winnow::Accumulator<Target, winnow::Sum, Exec>& accumulator,
+                 const Target& target) {
+  Kokkos::parallel_for(
+      Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>>({0, 0}, {3, 4}),
+      KOKKOS_LAMBDA(int row, int column) { accumulator.add(row, column, Complex(row, column)); });
+  const auto rejected = scalar<Exec>(0);
+  accumulator.finish(Exec(), rejected);
+  CHECK(value_of(rejected) == 6);
+  winnow::scatter(
+      Exec(), Range<Exec>(0, 3), target, winnow::Sum{},
+      KOKKOS_LAMBDA(Index i, winnow::Sink<Complex> & sink) { sink.add(1, i + 1, 10); }, rejected);
+  CHECK(value_of(rejected) == 1);
+}
+
+SPACE_TEST("targets of rank 2, and entries that do not exist") {
+  const Matrix<Complex, TestType, Kokkos::LayoutLeft> target("target", 2, 3);
+  add_entries(winnow::Accumulator(TestType(), target), target);
+  CHECK(to_vector(target) ==
+        std::vector<Complex>{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {11, 1}, {11, 2}});
+
+  const Vector<double, TestType> totals("totals", 2);
+  const winnow::Accumulator accumulator(TestType(), totals);
+  add_all<TestType>(accumulator, to_view<TestType, int>({-1, 1}));
+  CHECK_THROWS_AS(accumulator.finish(TestType()), std::out_of_range);
+  CHECK_NOTHROW(accumulator.finish(TestType()));
+  CHECK(to_vector(totals) == std::vector<double>{0, 3});
+}
+
+}  // namespace test

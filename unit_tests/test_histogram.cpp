@@ -1,0 +1,149 @@
+#include "exact_support.hpp"
+
+#include <winnow/accumulate.hpp>
+
+namespace test {
+
+/// The counts, and then below, above and NaN.
+template <class T, class Edge>
+Indices serial_histogram(const std::vector<T>& items, const std::vector<Edge>& edges) {
+  const Index bins = std::ssize(edges) - 1;
+  Indices counts(bins + 3);
+  for (const T item : items) {
+    const Index bin = std::upper_bound(edges.begin(), edges.end() - 1, item) - edges.begin() - 1;
+    ++counts[std::isnan(item) ? bins + 2 : bin < 0 ? bins : item > edges.back() ? bins + 1 : bin];
+  }
+  return counts;
+}
+
+template <class Counts>
+auto flattened(const winnow::Histogram<Counts>& histogram) {
+  auto counts = to_vector(histogram.counts);
+  counts.insert(counts.end(), {histogram.below, histogram.above, histogram.nan});
+  return counts;
+}
+
+/// Each edge, its neighbours, a point between it and the next, and what fits no bin.
+template <class T, class Edge>
+std::vector<T> around(const std::vector<Edge>& edges) {
+  std::vector<T> items{nan, -nan, inf, -inf};
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const auto edge = static_cast<T>(edges[i]);
+    items.insert(items.end(), {edge, std::nextafter(edge, T{inf}), std::nextafter(edge, T{-inf}),
+                               edge / 2 + static_cast<T>(edges[i - (i > 0 ? 1 : 0)]) / 2});
+  }
+  return items;
+}
+
+template <class Exec, class T>
+void check_uniform(Index bins, double low, double high) {
+  CAPTURE(bins, low, high);
+  std::vector<T> edges(bins + 1, static_cast<T>(high));
+  for (Index i = 0; i < bins; ++i) {
+    const volatile double product =
+        static_cast<double>(i) * ((high - low) / static_cast<double>(bins));
+    edges[i] = static_cast<T>(product + low);
+  }
+  const auto items = around<T>(edges);
+  const auto found =
+      winnow::histogram(Exec(), to_view<Exec>(items), winnow::uniform_bins(bins, low, high));
+  CHECK(identical(flattened(found), serial_histogram(items, edges)));
+}
+
+SPACE_TEST("items at and beside every uniform edge") {
+  const double ranges[][2] = {{0, 1}, {-0.7, 3.3}, {1e6, 1e6 + 1}, {-1e37, 3e38}, {1e-44, 1e-40}};
+  for (const Index bins : {1, 10, 777, 70'001}) {
+    for (const auto& [low, high] : ranges) {
+      check_uniform<TestType, float>(bins, low, high);
+      check_uniform<TestType, double>(bins, low, high);
+    }
+  }
+}
+
+SPACE_TEST("the bins that NumPy gives") {
+  const auto filled = [](const auto& items, const auto& axis) {
+    const auto counts =
+        to_vector(winnow::histogram(TestType(), to_view<TestType>(items), axis).counts);
+    return serial_find(counts, [](Index count) { return count == 1; });
+  };
+  std::vector<double> whole(100);
+  std::iota(whole.begin(), whole.end(), 0);
+  CHECK(filled(whole, winnow::uniform_bins(100, 0, 100)).size() == 100);
+  CHECK(filled(std::vector<std::int16_t>{-32768, 0, 32766},
+               winnow::uniform_bins(100, -32768, 32767)) == Indices{0, 50, 99});
+  CHECK(filled(std::vector{0.3, 0.6, 0.7, 1.0}, winnow::uniform_bins(10, 0, 1)) ==
+        Indices{2, 5, 6, 9});
+  CHECK(filled(std::vector{1e-3, 0.01, 99.9, 1000.0}, winnow::log_bins(6, 1e-3, 1e3)) ==
+        Indices{0, 1, 4, 5});
+}
+
+SPACE_TEST("log and explicit edges") {
+  for (const Index bins : {1, 9, 1000}) {
+    const auto axis = winnow::log_bins(bins, 3e-200, 1e250);
+    const auto items = around<double>(axis.edges());
+    const auto expected = serial_histogram(items, axis.edges());
+    const auto view = to_view<TestType>(items);
+    CHECK(identical(flattened(winnow::histogram(TestType(), view, axis)), expected));
+    CHECK(identical(flattened(winnow::histogram(
+                        TestType(), view, winnow::bin_edges(to_view<TestType>(axis.edges())))),
+                    expected));
+  }
+  constexpr Index big = Index{1} << 60;
+  const auto edges = winnow::bin_edges(to_view<TestType, Index>({big, big + 1, big + 1, big + 2}));
+  const auto items = to_view<TestType, Index>({big - 1, big, big + 1, big + 2, big + 3});
+  CHECK(flattened(winnow::histogram(TestType(), items, edges)) == Indices{1, 0, 2, 1, 1, 0});
+}
+
+SPACE_TEST("weights, also exact, and the output form adds") {
+  const auto items = random_items<std::int16_t>(50'000, -1, 10);
+  const auto weights = spread_values<double>(50'000, -40, 40);
+  std::vector<int> bins;
+  bins.reserve(items.size());
+  for (const int item : items) bins.push_back(item < 0 ? 5 : item == 10 ? 6 : item / 2);
+  const auto expected = serial_exact(bins, weights, std::vector<double>(8, 0.5));
+  const auto all = to_view<TestType>(std::vector<double>(8, 0.5));
+  const auto axis = winnow::uniform_bins(5, -0.5, 9.5);
+  winnow::histogram(TestType(), to_view<TestType>(items), axis, to_view<TestType>(weights),
+                    Kokkos::subview(all, std::pair(0, 5)), Kokkos::subview(all, std::pair(5, 8)),
+                    winnow::exact);
+  CHECK(identical(to_vector(all), expected));
+  const auto rounded =
+      winnow::histogram(TestType(), to_view<TestType>(items), axis, to_view<TestType>(weights));
+  CHECK(std::abs((rounded.below + 0.5) / expected[5] - 1) < 1e-9);
+}
+
+SPACE_TEST("histogram2d") {
+  const auto xs = to_view<TestType, float>({0.5, 1.5, 2, 1, -1, 3, 3, nan});
+  const auto ys = to_view<TestType, int>({1, 10, 1000, 999, 5000, 0, 5, 0});
+  const auto x_axis = winnow::uniform_bins(2, 0, 2);
+  const auto y_axis = winnow::log_bins(3, 1, 1000);
+  CHECK(flattened(winnow::histogram2d(TestType(), xs, ys, x_axis, y_axis)) ==
+        Indices{1, 0, 0, 0, 1, 2, 2, 1, 1});
+  const Matrix<Index, TestType, Kokkos::LayoutLeft> sums("sums", 2, 3);
+  const auto outliers = to_view<TestType, Index>({1, 1, 1});
+  winnow::histogram2d(TestType(), xs, ys, x_axis, y_axis, ys, sums, outliers);
+  CHECK(to_vector(sums) == Indices{1, 0, 0, 0, 10, 1999});
+  CHECK(to_vector(outliers) == Indices{5001, 6, 1});
+}
+
+SPACE_TEST("bad axes are refused") {
+  using std::invalid_argument;
+  CHECK_THROWS_AS(winnow::uniform_bins(0, 0, 1), invalid_argument);
+  CHECK_THROWS_AS(winnow::uniform_bins(5, 1, 1), invalid_argument);
+  CHECK_THROWS_AS(winnow::uniform_bins(5, 0, inf), invalid_argument);
+  CHECK_THROWS_AS(winnow::uniform_bins(5, nan, 1), invalid_argument);
+  CHECK_THROWS_AS(winnow::log_bins(5, 0, 1), invalid_argument);
+  CHECK_THROWS_AS(winnow::bin_edges(Vector<double, TestType>("one", 1)), invalid_argument);
+  const auto items = to_view<TestType, double>({1, 2});
+  const auto descending = winnow::bin_edges(to_view<TestType, double>({0, 5, 3}));
+  CHECK_THROWS_AS(winnow::histogram(TestType(), items, descending), invalid_argument);
+  const Vector<Index, TestType> counts("counts", 2);
+  const Vector<Index, TestType> outliers("outliers", 3);
+  winnow::histogram(TestType(), items, descending, counts, outliers);
+  CHECK(to_vector(outliers) == Indices{0, 0, 2});
+  CHECK_THROWS_AS(
+      winnow::histogram(TestType(), items, winnow::uniform_bins(3, 0, 1), counts, outliers),
+      invalid_argument);
+}
+
+}  // namespace test

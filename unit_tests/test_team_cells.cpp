@@ -1,0 +1,92 @@
+// CPUs never choose the strategies of a GPU team, so this is where CI sees their logic.
+#include "exact_support.hpp"
+
+#include <winnow/accumulate.hpp>
+
+#include <thread>
+
+namespace test {
+
+namespace detail = winnow::detail;
+
+/// Passes all items through the funnel of each slice, in the memory that a GPU team has.
+template <class Rule, class ValueAt>
+std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index slots,
+                                             const ValueAt& value_at) {
+  const auto n = std::ssize(bins);
+  const detail::Plan plan =
+      detail::make_plan<Rule>({slots, slots, n, true, true}, false, 200 << 10);
+  std::vector<typename Rule::Total> totals(slots);
+  const detail::Slots<typename Rule::Total> all{totals.data(), 1, slots};
+  const detail::FarTotals<Rule> far{all, {all, n}, nullptr};
+  std::vector<double> memory(plan.bytes / sizeof(double) + 1);
+  const detail::HostTeam team(0, 1);
+  for (int slice = 0; slice < plan.slices; ++slice) {
+    detail::Funnel<Rule> funnel(team, {false, plan.cache_bits == 0}, plan, far,
+                                reinterpret_cast<std::byte*>(memory.data()), slice);
+    for (Index i = 0; i < n; ++i) {
+      funnel.add(true, bins[i], value_at(i));
+      if (i == n / 2) funnel.empty_cache(team);
+    }
+    funnel.close(team);
+  }
+  return totals;
+}
+
+TEST_CASE("window, slices and cache, with each kind of cell") {
+  for (const Index slots : {3, 5000, 30'000, 70'000, 500'000}) {
+    CAPTURE(slots);
+    const auto bins = random_items<int>(100'000, 0, slots - 1);
+    const auto values = random_items<Index>(100'000, -(Index{1} << 35), Index{1} << 35);
+    Indices sums(slots);
+    for (std::size_t i = 0; i < bins.size(); ++i) sums[bins[i]] += values[i];
+    using Integers = detail::PlainRule<Index, winnow::Sum>;
+    using Reals = detail::PlainRule<double, winnow::Sum>;
+    CHECK(identical(funnel_all<Integers>(bins, slots, [&](Index i) { return values[i]; }), sums));
+    CHECK(identical(
+        funnel_all<Reals>(bins, slots, [&](Index i) { return static_cast<double>(values[i]); }),
+        std::vector<double>(sums.begin(), sums.end())));
+  }
+}
+
+TEST_CASE("exact cells carry, borrow and spill") {
+  const auto bins = random_items<int>(200'000, 0, 2);
+  auto values = spread_values<double>(200'000, 31, 33);
+  for (std::size_t i = 0; i < bins.size(); ++i) {
+    if (std::abs(values[i]) < 1) values[i] = 1;
+    if (bins[i] != 2) values[i] = std::copysign(values[i], bins[i] - 0.5);
+  }
+  const auto totals = funnel_all<detail::ExactRule>(
+      bins, 3, [&](Index i) { return detail::term_of(values[i]).wide; });
+  const auto expected = serial_exact(bins, values, std::vector<double>(3));
+  for (int bin = 0; bin < 3; ++bin) {
+    detail::LongSum sum;
+    sum.add(0, totals[bin]);
+    CHECK(sum.round<double>() == expected[bin]);
+  }
+}
+
+TEST_CASE("crowded cells of doubles lose nothing") {
+  constexpr int threads = 4;
+  constexpr int rounds = 200'000;
+  std::vector<double> memory(2 + detail::RealCells::extra_bytes / sizeof(double));
+  const auto cells = [&](int rank) {
+    return detail::RealCells(reinterpret_cast<std::byte*>(memory.data()), 2, rank);
+  };
+  const detail::HostTeam team(0, 1);
+  cells(0).clear(team);
+  std::vector<std::thread> crowd;
+  crowd.reserve(threads);
+  for (int rank = 0; rank < threads; ++rank) {
+    crowd.emplace_back([own = cells(rank)] {
+      for (int round = 0; round < rounds; ++round)
+        own.add(round % 2, 1 + round % 2, true, [](double) {});
+    });
+  }
+  for (auto& thread : crowd) thread.join();
+  cells(0).settle(team);
+  CHECK(cells(0).take(0) * 2 == threads * rounds);
+  CHECK(cells(0).take(1) == threads * rounds);
+}
+
+}  // namespace test
