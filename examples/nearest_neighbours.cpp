@@ -12,7 +12,7 @@ struct alignas(16) Site {
 
 using Sites = Kokkos::View<Site*>;
 
-Sites make_sites(const char* label, Index count, Index seed) {
+Sites make_sites(const std::string& label, Index count, Index seed) {
   Sites sites(label, count);
   Kokkos::parallel_for(
       Range(0, count), KOKKOS_LAMBDA(Index i) {

@@ -65,10 +65,11 @@ SPACE_TEST("selection from a row and a segment of billions of items") {
         Indices{0, 1, n - 1, 5});
   CHECK_THROWS_AS(winnow::largest_k_per_segment(exec, offsets, source, 1 << 21),
                   std::invalid_argument);
-  if (winnow::detail::is_cpu<TestType>) return;
-  for (const Index k : {500, 2000})
-    CHECK(to_vector(winnow::largest_k(exec, source, k).indices)[0] == n - 1);
-  CHECK(winnow::kth_largest(exec, source, 0) == 1);
+  if constexpr (!winnow::detail::is_cpu<TestType>) {
+    for (const Index k : {500, 2000})
+      CHECK(to_vector(winnow::largest_k(exec, source, k).indices)[0] == n - 1);
+    CHECK(winnow::kth_largest(exec, source, 0) == 1);
+  }
 }
 
 template <class Exec>
