@@ -73,6 +73,7 @@ std::vector<T> serial_exact(const std::vector<int>& bins, const std::vector<Valu
   std::map<int, ReferenceSum> sums;
   for (std::size_t i = 0; i < bins.size(); ++i) sums[bins[i]].add(values[i]);
   for (auto& [bin, sum] : sums) {
+    if (totals[bin] == 0 && sum.template rounded<double>() == 0) continue;
     sum.add(totals[bin]);
     totals[bin] = sum.template rounded<T>();
   }

@@ -121,9 +121,9 @@ class Accumulator {
     Intake intake(*this);
     if constexpr (detail::view_rank<View> == 1 && !detail::is_complex<T> &&
                   std::same_as<Column, FirstColumn>) {
-      intake.add(true, detail::to_bin(bin), detail::taken_by<T, Op>(value));
+      intake.add(detail::to_bin(bin), detail::taken_by<T, Op>(value));
     } else {
-      intake.add(true, detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
+      intake.add(detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
     }
     intake.strays().add_to(strays_.data());
   }

@@ -16,13 +16,13 @@ struct ToOnlyBin {
   static constexpr bool takes_weights = false;
 
   template <class In, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/,
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/,
                                               const Value& value, bool /*none*/,
                                               bool /*none*/) const {
     if constexpr (is_complex<Value>) {
-      intake.add(holds, 0, 0, value);
+      intake.add(0, 0, value);
     } else {
-      intake.add(holds, 0, value);
+      intake.add(0, value);
     }
   }
 };

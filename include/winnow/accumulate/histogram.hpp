@@ -13,10 +13,10 @@ struct ToAxis {
   int bins;
 
   template <class In, class Item, class Weight>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/, Item item,
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Item item,
                                               bool /*none*/, Weight weight) const {
     const int bin = binner(item);
-    intake.put(holds, bin >= 0 ? bin : bins + Outliers::place(bin), taken_by<T, Sum>(weight));
+    intake.put(true, bin >= 0 ? bin : bins + Outliers::place(bin), taken_by<T, Sum>(weight));
   }
 };
 

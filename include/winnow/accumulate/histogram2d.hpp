@@ -21,14 +21,14 @@ struct ToAxes {
   index_t first_outlier;
 
   template <class In, class X, class Y, class Weight>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/, X x, Y y,
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, X x, Y y,
                                               Weight weight) const {
     const int row = x_binner(x);
     const int column = y_binner(y);
     const index_t place = min(row, column) >= 0
                               ? row * layout.bin_step + column * layout.column_step
                               : first_outlier + Outliers::place(min(row, column));
-    intake.put(holds, place, taken_by<T, Sum>(weight));
+    intake.put(true, place, taken_by<T, Sum>(weight));
   }
 };
 

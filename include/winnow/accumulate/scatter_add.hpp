@@ -36,10 +36,10 @@ struct ToRow {
   static constexpr bool takes_weights = true;
 
   template <class In, class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/,
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/,
                                               const BinAndColumn<Bin>& to, bool /*none*/,
                                               const Value& value) const {
-    intake.add(holds, static_cast<index_t>(to.bin), to.column, taken_by<T, Op>(value),
+    intake.add(to.bin, to.column, taken_by<T, Op>(value),
                to.column == 0);
   }
 };

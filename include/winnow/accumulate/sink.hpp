@@ -26,7 +26,7 @@ class Sink {
 
   template <class Bin, class Column, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Column& column, const Value& value) {
-    intake_.add(true, detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
+    intake_.add(detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
   }
 
  private:

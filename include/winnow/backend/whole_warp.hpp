@@ -40,7 +40,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool merge_lane_runs(bool holds, [[maybe_unused]] in
   const bool seems_equal = from_later_lane(low, 1) == low;
   if (popcount(__ballot_sync(~0U, seems_equal && holds)) < least_merged) return holds;
 
-  const bool equal = from_later_lane(holds ? key : no_index, 1) == key;
+  const bool equal = from_later_lane(holds ? key : index_t{no_index}, 1) == key;
   const std::uint32_t joins_next = __ballot_sync(~0U, equal && holds) & (~0U >> 1U);
   const int followers = lowest_bit(~(joins_next >> own_lane()));
   WINNOW_UNROLL

@@ -59,7 +59,7 @@ class Funnel {
       return;
     }
     const bool continues = is_run_slot(slot) && Rule::can_grow(run_);
-    deliver(holds && !continues && run_slot_ != no_index);
+    deliver(holds && !continues && !is_run_slot(no_index));
     if (!holds) return;
     run_ = continues ? Rule::combine(run_, value) : value;
     run_slot_ = slot;

@@ -35,18 +35,19 @@ class BinChecks {
   KOKKOS_FORCEINLINE_FUNCTION explicit BinChecks(const Layout& layout) : layout_(layout) {}
 
   /// For a real target of rank 1, whose bins are its places.
-  template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t bin, const Value& value) {
-    self().put(admits(holds, bin, layout_.bins), bin, value);
+  template <class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, const Value& value) {
+    const bool holds = exists(bin, layout_.bins);
+    if (!holds) [[unlikely]] note_stray(bin);
+    self().put(holds, to_place(bin), value);
   }
 
   /// For any target. A whole row that is out of range is reported by its column 0 alone.
-  template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t bin, index_t column, const Value& value,
-                                       bool reports = true) {
-    holds = holds && (reports || is_below(bin, layout_.bins));
-    holds = admits(admits(holds, bin, layout_.bins), column, layout_.columns);
-    const index_t place = holds ? bin * layout_.bin_step + column * layout_.column_step : 0;
+  template <class Bin, class Column, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, Column column, const Value& value, bool reports = true) {
+    const bool holds = exists(bin, layout_.bins) && exists(column, layout_.columns);
+    if (!holds && reports) [[unlikely]] note_stray(exists(bin, layout_.bins) ? static_cast<index_t>(column) : static_cast<index_t>(bin));
+    const index_t place = holds ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
     if constexpr (is_complex<Value>) {
       self().put(holds, place, value.real());
       self().put(holds, place + 1, value.imag());
@@ -60,10 +61,25 @@ class BinChecks {
  private:
   KOKKOS_FORCEINLINE_FUNCTION Derived& self() { return static_cast<Derived&>(*this); }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool admits(bool holds, index_t number, index_t count) {
-    const bool exists = is_below(number, count);
-    if (holds && !exists) strays_ = {strays_.count + 1, number};
-    return holds && exists;
+  /// A GPU compares 32 bits in half the time of 64.
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION static bool exists(Bin bin, index_t count) {
+    if constexpr (std::same_as<Bin, int>) {
+      return static_cast<unsigned>(bin) < static_cast<unsigned>(min(count, index_t{highest<int>} + 1));
+    } else {
+      return is_below(static_cast<index_t>(bin), count);
+    }
+  }
+
+  /// For a bin that exists, and so needs no sign.
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION static index_t to_place(Bin bin) {
+    return static_cast<index_t>(static_cast<bits_t<Bin>>(bin));
+  }
+
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION void note_stray(Bin bin) {
+    strays_ = {strays_.count + 1, static_cast<index_t>(bin)};
   }
 
   const Layout layout_;

@@ -60,9 +60,9 @@ void check_target(const Call<Exec>& call, const View& target, const Others&... o
 }
 
 template <class Bin>
-KOKKOS_FORCEINLINE_FUNCTION index_t to_bin(const Bin& bin) {
+KOKKOS_FORCEINLINE_FUNCTION auto to_bin(const Bin& bin) {
   static_assert(!std::floating_point<Bin>, "winnow: a bin must be an integer");
-  return static_cast<index_t>(bin);
+  return static_cast<std::conditional_t<std::integral<Bin>, Bin, index_t>>(bin);
 }
 
 /// `value` as a target of T takes it. A sum keeps its precision until the end; the other operators

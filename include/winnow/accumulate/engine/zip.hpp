@@ -11,10 +11,12 @@ struct Ones {
   using value_type = bool;
   static constexpr int gpu_group = vector_bytes;
   static constexpr bool may_be_columnar = true;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool operator[](int /*j*/) const { return true; }
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(index_t /*index*/) const { return true; }
 };
 
-/// `Use::operator()(intake, holds, index, first, second, weight)` contributes one item. It must do
-/// so whatever `holds` is, which keeps the lanes of a warp together.
+/// `Use::operator()(intake, index, first, second, weight)` contributes one item.
 template <class Use, class First, class Second = Ones, class Weights = Ones>
 struct Zip {
   template <class Exec>
@@ -45,44 +47,38 @@ struct Zip {
 
   template <class Shape, class In>
   KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
-    Batch<Shape, First> firsts;
-    Batch<Shape, Second> seconds;
-    Batch<Shape, Weights> weighed;
-    firsts.load(first, place);
-    seconds.load(second, place);
-    weighed.load(weights, place);
-    const auto available = static_cast<int>(clamp(place.available, 0, Shape::span));
-    // A CPU is spared the test of each item.
-    const int count = loads_into_registers ? Shape::count : available;
+    if (place.available <= Shape::offset(Shape::count - 1)) return feed_part<Shape>(place, intake);
+    typename First::value_type first_buffer[Shape::count];
+    typename Second::value_type second_buffer[Shape::count];
+    typename Weights::value_type weight_buffer[Shape::count];
+    const auto firsts = load<Shape>(first, place, first_buffer);
+    const auto seconds = load<Shape>(second, place, second_buffer);
+    const auto weighed = load<Shape>(weights, place, weight_buffer);
     WINNOW_UNROLL
-    for (int j = 0; j < count; ++j) {
-      const bool exists = !loads_into_registers || Shape::offset(j) < available;
-      use(intake, exists, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
+    for (int j = 0; j < Shape::count; ++j) use(intake, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
+  }
+
+  /// A batch at the end of the source, or of a row.
+  template <class Shape, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void feed_part(Place place, In& intake) const {
+    WINNOW_DO_NOT_UNROLL
+    for (int j = 0; Shape::offset(j) < place.available; ++j) {
+      const index_t index = place.first + Shape::offset(j);
+      use(intake, index, first(index), second(index), weights(index));
     }
   }
 
-  template <class Shape, class Items>
-  struct Batch {
-    using T = typename Items::value_type;
-    T buffer[Shape::count];
-    const T* items;
-
-    KOKKOS_FORCEINLINE_FUNCTION void load([[maybe_unused]] const Items& source,
-                                          [[maybe_unused]] Place place) {
-      if constexpr (!std::same_as<Items, Ones>) {
-        items = load_batch<Shape>(source, place, buffer);
-        if (!loads_into_registers)
-          source.will_read(WarpGroup<SingleLane>{}, place.first + cpu_items_ahead<T>, Shape::count);
-      }
+  template <class Shape, class Items, class T>
+  KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source, [[maybe_unused]] Place place,
+                                               [[maybe_unused]] T (&buffer)[Shape::count]) {
+    if constexpr (std::same_as<Items, Ones>) {
+      return source;
+    } else {
+      if (!loads_into_registers)
+        source.will_read(WarpGroup<SingleLane>{}, place.first + cpu_items_ahead<T>, Shape::count);
+      return load_batch<Shape>(source, place, buffer);
     }
-    KOKKOS_FORCEINLINE_FUNCTION T operator[]([[maybe_unused]] int j) const {
-      if constexpr (std::same_as<Items, Ones>) {
-        return true;
-      } else {
-        return loads_into_registers ? buffer[j] : items[j];
-      }
-    }
-  };
+  }
 };
 
 template <class Use, class First, class Second = Ones, class Weights = Ones>
@@ -101,12 +97,12 @@ struct ToBin {
   static constexpr bool takes_weights = true;
 
   template <class In, class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, bool holds, index_t /*index*/, Bin bin,
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin bin,
                                               bool /*none*/, const Value& value) const {
     if constexpr (is_complex<T>) {
-      intake.add(holds, static_cast<index_t>(bin), 0, taken_by<T, Op>(value));
+      intake.add(bin, 0, taken_by<T, Op>(value));
     } else {
-      intake.add(holds, static_cast<index_t>(bin), taken_by<T, Op>(value));
+      intake.add(bin, taken_by<T, Op>(value));
     }
   }
 };

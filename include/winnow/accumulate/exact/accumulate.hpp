@@ -12,10 +12,10 @@ struct BlockSurvey {
   std::uint64_t used = 0;
 
   template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool /*holds*/, index_t /*bin*/, const Value& value) {
+  KOKKOS_FORCEINLINE_FUNCTION void put(bool /*holds*/, index_t /*place*/, const Value& value) {
     if constexpr (is_complex<Value>) {
-      add(true, 0, value.real());
-      add(true, 0, value.imag());
+      put(true, 0, value.real());
+      put(true, 0, value.imag());
     } else {
       for_terms(value, [&](const Term& term) {
         if (!ExactRule::is_identity(term.wide)) used |= std::uint64_t{1} << term.block;
@@ -23,15 +23,14 @@ struct BlockSurvey {
     }
   }
 
-  template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Real value) {
-    add(holds, place, value);
+  template <class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin /*bin*/, const Value& value) {
+    put(true, 0, value);
   }
 
-  template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t bin, index_t /*column*/,
-                                       const Value& value, bool /*reports*/ = true) {
-    add(holds, bin, value);
+  template <class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin /*bin*/, int /*column*/, const Value& value, bool /*reports*/ = true) {
+    put(true, 0, value);
   }
 };
 
@@ -58,13 +57,10 @@ struct RoundInto {
   Target<T> target;
 
   KOKKOS_FUNCTION void operator()(index_t place, LongSum& sum) const {
-    const T old = target[place];
-    sum.add(old);
-    const T rounded = sum.round<T>();
     // Whether items that cancel leave any trace depends on their order, so that must not show.
-    constexpr bits_t<T> sign_bit = bits_t<T>{1} << (8 * sizeof(T) - 1);
-    const bool both_nan = is_nan(old) && is_nan(rounded);
-    if (!both_nan && ((to_bits(old) | to_bits(rounded)) & ~sign_bit) != 0) target[place] = rounded;
+    if (sum.is_zero()) return;
+    sum.add(target[place]);
+    target[place] = sum.round<T>();
   }
 };
 

@@ -41,6 +41,16 @@ class LongSum {
     for (int at = other.first_; at < other.last_; ++at) digits_[at] += other.digits_[at];
   }
 
+  KOKKOS_FUNCTION bool is_zero() const {
+    std::int64_t carry = 0;
+    for (int at = first_; at < last_; ++at) {
+      carry += digits_[at];
+      if (static_cast<std::uint32_t>(carry) != 0) return false;
+      carry >>= word_bits;
+    }
+    return carry == 0 && specials_ == 0;
+  }
+
   /// The nearest T, ties to even. A sum of zero gives +0.0. This uses the sum up.
   template <std::floating_point T>
   KOKKOS_FUNCTION T round() {
