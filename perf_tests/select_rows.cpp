@@ -176,12 +176,12 @@ void add_select_rows() {
   // Both sides of each switch between strategies.
   for (const Index n :
        {Index{10'007}, Index{100'003}, Index{1'000'003}, Index{10'000'019}, large}) {
-    for (const Index k : {32, 64, 128, 129, 1024, 1025, 8000}) {
+    for (const Index k : {48, 49, 256, 1024, 1025, 8000}) {
       add_row("sweep-topk-" + std::to_string(k) + "-of-" + std::to_string(n),
               [=](Contest& c) { topk_row<float>(c, n, k); });
     }
   }
-  for (const Index k : {128, 1024}) {
+  for (const Index k : {48, 1024}) {
     const std::string id = "sweep-topk-" + std::to_string(k);
     add_row(id + "-descending",
             [=](Contest& c) { topk_row<float>(c, large, k, Pattern::descending); });

@@ -5,7 +5,7 @@ namespace test {
 SPACE_TEST("smallest_k for every k and size") {
   for (const Index n : {0, 1, 33, 4097, 70'001}) {
     check_selection<TestType>(random_items<float>(n, -1'000'000, 1'000'000),
-                              {0, 1, 10, 128, 129, 1024, 1025, 2049, n, n + 1});
+                              {0, 1, 10, 48, 49, 1024, 1025, 2049, n, n + 1});
   }
 }
 

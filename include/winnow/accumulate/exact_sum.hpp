@@ -16,9 +16,8 @@ struct ToOnlyBin {
   static constexpr bool takes_weights = false;
 
   template <class In, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/,
-                                              const Value& value, bool /*none*/,
-                                              bool /*none*/) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, const Value& value,
+                                              bool /*none*/, bool /*none*/) const {
     if constexpr (is_complex<Value>) {
       intake.add(0, 0, value);
     } else {

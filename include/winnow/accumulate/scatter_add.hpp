@@ -39,8 +39,7 @@ struct ToRow {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/,
                                               const BinAndColumn<Bin>& to, bool /*none*/,
                                               const Value& value) const {
-    intake.add(to.bin, to.column, taken_by<T, Op>(value),
-               to.column == 0);
+    intake.add(to.bin, to.column, taken_by<T, Op>(value), to.column == 0);
   }
 };
 

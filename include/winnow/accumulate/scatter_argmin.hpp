@@ -27,8 +27,8 @@ struct ToBinIfBest {
   Slots<typename Order::Value> bests;
 
   template <class In, class Bin>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t index, Bin bin,
-                                              bool /*none*/, typename Order::Value value) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t index, Bin bin, bool /*none*/,
+                                              typename Order::Value value) const {
     const auto at = static_cast<index_t>(bin);
     intake.put(is_below(at, bests.size) && Order::key(value) == Order::key(bests[at]), at, index);
   }

@@ -80,11 +80,12 @@ class CudaTeam {
     enqueue(label, Policy(exec, teams, Size), Launched<Kernel>{kernel});
   }
 
-  /// The most shared memory that each of PerUnit teams can have.
-  static index_t most_memory(const Kokkos::Cuda& exec) {
-    constexpr index_t reserved = 2 << 10;  // by the driver, and for the collectives
-    return static_cast<index_t>(exec.cuda_device_prop().sharedMemPerBlockOptin) / PerUnit -
-           reserved;
+  /// The most shared memory that each of `teams` teams on one multiprocessor can have.
+  static index_t most_memory(const Kokkos::Cuda& exec, int teams = PerUnit) {
+    constexpr index_t granule = 1 << 10;
+    constexpr index_t reserved = 2;  // by the driver, and for the collectives
+    const auto all = static_cast<index_t>(exec.cuda_device_prop().sharedMemPerBlockOptin);
+    return (all / teams / granule - reserved) * granule;
   }
 
   /// Enqueues `kernel(team, memory)`. Kokkos cannot ask for over 48 KiB of shared memory.
@@ -102,7 +103,7 @@ class CudaTeam {
     if (bytes > granted_unasked) {
       require_success(label,
                       cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                           static_cast<int>(most_memory(exec))));
+                                           static_cast<int>(most_memory(exec, 1))));
     }
     void* arguments[] = {const_cast<Kernel*>(&kernel)};
     require_success(label, cudaLaunchKernel(function, dim3(teams), dim3(1, Size), arguments, bytes,

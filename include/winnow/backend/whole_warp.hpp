@@ -27,6 +27,20 @@ __device__ __forceinline__ T from_later_lane(const T& value, int distance) {
 
 #endif
 
+/// The lanes that construct this together meet again at `rejoin`. After a loop that retries an
+/// atomic, a GPU would otherwise run them apart for good.
+class Convoy {
+ public:
+#if defined(WINNOW_CUDA_CODE)
+  __device__ __forceinline__ void rejoin() const { __syncwarp(lanes_); }
+
+ private:
+  unsigned lanes_ = __activemask();
+#else
+  KOKKOS_FORCEINLINE_FUNCTION static void rejoin() {}
+#endif
+};
+
 /// Where many neighbouring lanes that hold a value have equal keys, combines each run's values into
 /// its first lane. Returns whether this lane still holds one.
 template <class T, class Combine>

@@ -49,8 +49,8 @@ class IndexSlots {
 
   /// Does nothing for slots that were default-constructed.
   KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, index_t number) const {
-    if (bytes_ == sizeof(std::int64_t)) store_as<std::int64_t>(slot, number);
-    if (bytes_ == sizeof(std::int32_t)) store_as<std::int32_t>(slot, number);
+    if (bytes_ == sizeof(std::int32_t)) return store_as<std::int32_t>(slot, number);
+    if (bytes_ == sizeof(std::int64_t)) return store_as<std::int64_t>(slot, number);
     if (bytes_ == sizeof(std::int16_t)) store_as<std::int16_t>(slot, number);
     if (bytes_ == sizeof(std::int8_t)) store_as<std::int8_t>(slot, number);
   }

@@ -16,13 +16,25 @@ inline constexpr int portable_team_bytes = 44 << 10;
 /// What the caches of a CPU may hold, for all its threads together.
 inline constexpr index_t cpu_team_bytes = index_t{48} << 20;
 
+inline constexpr index_t cpu_own_cache_bytes = 256 << 10;
+
 /// The most for each of `teams` teams.
 template <class Team, class Exec>
 index_t most_team_memory([[maybe_unused]] const Exec& exec, [[maybe_unused]] int teams) {
   if constexpr (HasOwnLaunch<Team, Exec>) {
     return Team::most_memory(exec);
   } else {
-    return Team::size == 1 ? max(cpu_team_bytes / teams, 256 << 10) : portable_team_bytes;
+    return Team::size == 1 ? max(cpu_team_bytes / teams, cpu_own_cache_bytes) : portable_team_bytes;
+  }
+}
+
+/// The most for a team that need not share its multiprocessor or its cache.
+template <class Team, class Exec>
+index_t largest_team_memory([[maybe_unused]] const Exec& exec) {
+  if constexpr (HasOwnLaunch<Team, Exec>) {
+    return Team::most_memory(exec, 1);
+  } else {
+    return Team::size == 1 ? cpu_own_cache_bytes : portable_team_bytes;
   }
 }
 

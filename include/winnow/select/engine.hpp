@@ -50,7 +50,7 @@ void select_best(const Exec& exec, const S& source, const Slots<item_t<S>>& valu
     } else if (is_cpu<Exec> || k <= most_in_tournament) {
       select_few(exec, winners, static_cast<int>(k));
     } else if constexpr (!is_cpu<Exec>) {
-      select_by_sieve(exec, winners, k, plan_bracket<Exec>(n, k, Goal::bound, 0));
+      select_by_sieve(exec, winners, k, plan_sieve<item_t<S>>(exec, n, k));
     }
   });
 }

@@ -36,23 +36,37 @@ struct LastTask {
   }
 };
 
+/// A bracket, where its three more launches cost less than what it saves the last team, or the
+/// first teams' barriers.
+template <class T, class Exec>
+std::optional<BracketPlan> plan_sieve(const Exec& exec, index_t n, index_t k) {
+  constexpr index_t most_piece_winners = 1 << 16;
+  constexpr index_t most_items_in_pieces = 1 << 25;
+  const index_t pieces = choose_splitting<T, large_task_team_t<Exec>>(exec, n, k, 1).pieces(n, k);
+  if (n <= most_items_in_pieces && pieces * k <= most_piece_winners) return {};
+  return plan_bracket<Exec>(n, k, Goal::bound, 0);
+}
+
 /// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted`.
 template <class Exec, class Order, class Items>
 void select_by_sieve(const Exec& exec, const Winners<Order, Items>& winners, index_t k,
                      const std::optional<BracketPlan>& plan) {
   using T = typename Order::Value;
+  using Team = large_task_team_t<Exec>;
   const index_t n = winners.items.size();
   const Lines<T> out{winners.values, winners.indices};
   Rows row{1, n, min(k, n)};
   fill_unused_places<Order>(exec, out, row, k);
   if (n == 0) return;
-  row.pieces = choose_splitting<T>(exec, n, row.k, 1).pieces(n, row.k);
+  row.pieces = choose_splitting<T, Team>(exec, n, row.k, 1).pieces(n, row.k);
 
   const auto run = [&](Wanted wanted, const Verdict* verdict, const PieceWinners<T>& pieces) {
-    run_in_teams<Order>(exec, winners.items, SourcePieces{row, wanted}, row.pieces, 0, out, pieces);
+    run_in_teams<Order, Team>(exec, winners.items, SourcePieces{row, wanted}, row.load(), out,
+                              pieces);
     if (row.pieces == 1) return;
-    run_in_teams<Order>(exec, FlatSource<T>{pieces.values, 0},
-                        LastTask{row.merging().whole(0), verdict}, 1, 0, pieces.leading_to(out));
+    run_in_teams<Order, Team>(exec, FlatSource<T>{pieces.values, 0},
+                              LastTask{row.merging().whole(0), verdict}, {1, row.k, row.k},
+                              pieces.leading_to(out));
   };
   if (plan && row.pieces > 1) {
     BracketPlan roomy = *plan;

@@ -7,13 +7,13 @@
 namespace winnow::detail {
 
 /// Beyond this k, the one team that ends a tournament takes longer than a sample and a filter.
-inline constexpr int most_in_tournament = 128;
+inline constexpr int most_in_tournament = 48;
 
 template <class Team, class Key>
 class TeamShortlist {
   using Warp = typename Team::Warp;
   using Entry = Candidate<Key>;
-  static constexpr int capacity = 8 * most_in_tournament;
+  static constexpr int capacity = 1024;
 
   /// Up to this many entries, counting each one's betters is quicker than a sorting network.
   static constexpr int most_ranked = min(Team::size, 192);

@@ -106,6 +106,7 @@ class Funnel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void deliver(bool holds) {
+    const Convoy convoy;
     Partial value = run_;
     if (!strategy_.alone && is_crowded()) {
       holds = merge_lane_runs(
@@ -114,7 +115,7 @@ class Funnel {
     }
     if (strategy_.all_near) {
       if (holds) add_to_cell(static_cast<int>(run_slot_) * plan_.copies + copy_, run_slot_, value);
-      return;
+      return convoy.rejoin();
     }
     const auto in_window = static_cast<std::uint64_t>(run_slot_ - slice_ * plan_.window);
     int cell = static_cast<int>(in_window);
@@ -123,7 +124,9 @@ class Funnel {
       cell = holds ? cached_cell(run_slot_) : -1;
     }
     if (holds && cell >= 0) add_to_cell(cell, run_slot_, value);
+    convoy.rejoin();
     add_far(holds && cell < 0, run_slot_, value);
+    convoy.rejoin();
   }
 
   /// Mixes the tag into the low bits of a slot, and turns the result back into those bits.

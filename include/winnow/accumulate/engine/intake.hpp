@@ -38,16 +38,21 @@ class BinChecks {
   template <class Bin, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, const Value& value) {
     const bool holds = exists(bin, layout_.bins);
-    if (!holds) [[unlikely]] note_stray(bin);
+    if (!holds) [[unlikely]]
+      note_stray(bin);
     self().put(holds, to_place(bin), value);
   }
 
   /// For any target. A whole row that is out of range is reported by its column 0 alone.
   template <class Bin, class Column, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, Column column, const Value& value, bool reports = true) {
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, Column column, const Value& value,
+                                       bool reports = true) {
     const bool holds = exists(bin, layout_.bins) && exists(column, layout_.columns);
-    if (!holds && reports) [[unlikely]] note_stray(exists(bin, layout_.bins) ? static_cast<index_t>(column) : static_cast<index_t>(bin));
-    const index_t place = holds ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
+    if (!holds && reports) [[unlikely]]
+      note_stray(exists(bin, layout_.bins) ? static_cast<index_t>(column)
+                                           : static_cast<index_t>(bin));
+    const index_t place =
+        holds ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
     if constexpr (is_complex<Value>) {
       self().put(holds, place, value.real());
       self().put(holds, place + 1, value.imag());
@@ -65,7 +70,8 @@ class BinChecks {
   template <class Bin>
   KOKKOS_FORCEINLINE_FUNCTION static bool exists(Bin bin, index_t count) {
     if constexpr (std::same_as<Bin, int>) {
-      return static_cast<unsigned>(bin) < static_cast<unsigned>(min(count, index_t{highest<int>} + 1));
+      return static_cast<unsigned>(bin) <
+             static_cast<unsigned>(min(count, index_t{highest<int>} + 1));
     } else {
       return is_below(static_cast<index_t>(bin), count);
     }

@@ -36,6 +36,7 @@ struct AccumulateKernel {
     Intake<Rule> intake(to.layout, section, AllNear, funnel);
     const auto feed = [&](Place place) {
       producer.template feed<typename Walk::Shape>(place, intake);
+      Team::Warp::barrier();
     };
     if constexpr (AllNear) {
       for_own_batches(team, walk, feed);

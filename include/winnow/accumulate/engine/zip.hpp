@@ -55,7 +55,8 @@ struct Zip {
     const auto seconds = load<Shape>(second, place, second_buffer);
     const auto weighed = load<Shape>(weights, place, weight_buffer);
     WINNOW_UNROLL
-    for (int j = 0; j < Shape::count; ++j) use(intake, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
+    for (int j = 0; j < Shape::count; ++j)
+      use(intake, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
   }
 
   /// A batch at the end of the source, or of a row.
@@ -97,8 +98,8 @@ struct ToBin {
   static constexpr bool takes_weights = true;
 
   template <class In, class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin bin,
-                                              bool /*none*/, const Value& value) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin bin, bool /*none*/,
+                                              const Value& value) const {
     if constexpr (is_complex<T>) {
       intake.add(bin, 0, taken_by<T, Op>(value));
     } else {

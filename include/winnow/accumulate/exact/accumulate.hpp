@@ -29,7 +29,8 @@ struct BlockSurvey {
   }
 
   template <class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Bin /*bin*/, int /*column*/, const Value& value, bool /*reports*/ = true) {
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin /*bin*/, int /*column*/, const Value& value,
+                                       bool /*reports*/ = true) {
     put(true, 0, value);
   }
 };

@@ -17,46 +17,49 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
                                                   const Lines<typename Order::Value>& out) {
   const auto list = slice<WithinRow>(source, task.first, task.length);
   using Key = typename Order::Key;
-  constexpr int at_once = 4;
+  using List = decltype(slice<WithinRow>(source, 0, 0));
+  using Shape = BatchShape<4, min(List::gpu_group, 4), 1>;
+  constexpr int per_group = 4;
   const auto k = static_cast<int>(task.k);
-  Key kept[most_inserted];  // worst first
+  Key kept[most_inserted];
   std::uint32_t indices[most_inserted]{};
   WINNOW_UNROLL
   for (Key& key : kept) key = highest<Key>;
 
+  // Carries the item down through one group of places, and returns what drops out at its end.
+  const auto pass_down = [&](int first, Key key, Entry<Key> carried) {
+    WINNOW_UNROLL
+    for (int at = first; at < first + per_group; ++at) {
+      const Entry<Key> held{indices[at], kept[at]};
+      const bool displaces = key <= held.key;
+      kept[at] = min(held.key, carried.key);
+      indices[at] = displaces ? carried.index : held.index;
+      carried = {displaces ? held.index : carried.index, max(held.key, carried.key)};
+    }
+    return carried;
+  };
+
   // From the last item to the first, each one wins its ties, also those with the start value.
+  const auto length = static_cast<int>(task.length);
   WINNOW_DO_NOT_UNROLL
-  for (auto left = static_cast<int>(task.length); left > 0; left -= at_once) {
-    typename Order::Value items[at_once];
+  for (int first = (length - 1) & -Shape::count; first >= 0; first -= Shape::count) {
+    typename Order::Value buffer[Shape::count];
+    const auto* items = load_batch<Shape>(list, {first, length - first}, buffer);
     WINNOW_UNROLL
-    for (int j = 0; j < at_once; ++j) items[j] = list(max(left - 1 - j, 0));
-    WINNOW_UNROLL
-    for (int j = 0; j < at_once; ++j) {
+    for (int j = Shape::count - 1; j >= 0; --j) {
+      if (first + j >= length) continue;
       const Key key = Order::key(items[j]);
-      const auto index = static_cast<std::uint32_t>(left - 1 - j);
-      if (j >= left || key > kept[0]) continue;
-      kept[0] = key;
-      indices[0] = index;
+      Entry<Key> carried{static_cast<std::uint32_t>(first + j), key};
       WINNOW_UNROLL
-      for (int at = 1; at < most_inserted; ++at) {
-        if (at % 4 == 0 && at >= k) break;
-        const bool rises = at < k && key <= kept[at];
-        kept[at - 1] = rises ? kept[at] : kept[at - 1];
-        indices[at - 1] = rises ? indices[at] : indices[at - 1];
-        kept[at] = rises ? key : kept[at];
-        indices[at] = rises ? index : indices[at];
+      for (int at = 0; at < most_inserted; at += per_group) {
+        if (at < k) carried = pass_down(at, key, carried);
       }
     }
   }
   const auto line = out.from(task.line);
-  WINNOW_DO_NOT_UNROLL
-  for (int place = k - 1; place >= 0; --place) {
-    line.template store<Order>(task, source, place, {indices[0], kept[0]});
-    WINNOW_UNROLL
-    for (int at = 1; at < most_inserted; ++at) {
-      kept[at - 1] = kept[at];
-      indices[at - 1] = indices[at];
-    }
+  WINNOW_UNROLL
+  for (int place = 0; place < most_inserted; ++place) {
+    if (place < k) line.template store<Order>(task, source, place, {indices[place], kept[place]});
   }
 }
 

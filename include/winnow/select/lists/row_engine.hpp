@@ -17,8 +17,8 @@ void run_and_merge(const Exec& exec, const Rows& rows, const Lines<typename Orde
   run_pieces(pieces);
   if (rows.pieces == 1) return;
   const TeamRows merging{rows.merging()};
-  run_in_teams<Order>(exec, FlatSource<T>{pieces.values, rows.piece_winners()}, merging, rows.rows,
-                      merging.large_winners(), pieces.leading_to(out));
+  run_in_teams<Order, task_team_t<Exec>>(exec, FlatSource<T>{pieces.values, rows.piece_winners()},
+                                         merging, merging.load(), pieces.leading_to(out));
 }
 
 /// One row after another, each by all teams.
@@ -41,39 +41,40 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   using T = typename Order::Value;
   using Team = warp_task_team_t<Exec, Order>;
   // A team sorts this many winners in the time that the launches for one row take.
-  constexpr index_t winners_worth_launches = 2048;
-  if (rows.k >= min(rows.rows * winners_worth_launches, most_winners_of_huge_list)) {
+  constexpr index_t winners_worth_launches = 512;
+  if (rows.k > most_shortlisted &&
+      rows.k >= min(rows.rows * winners_worth_launches, most_winners_of_huge_list)) {
     return select_row_by_row<Order>(exec, items, rows, out);
   }
 
   bool columnar = false;
   if constexpr (Items::may_be_columnar) columnar = items.grid.fastest == 0 && rows.rows > 1;
   // Lanes read a column-major source in memory order, so they keep their lead for longer.
-  const index_t lane_length = columnar ? 1024 : 96;
+  const index_t lane_length = columnar ? 400 : 160;
   // Half of a GPU's warps are enough to keep its memory busy.
   const double shares = Team::size == 1 ? 0.25 : 2;
   const index_t n = rows.rows * rows.length;
   const Task any_row = rows.whole(0);
   if constexpr (!is_cpu<Exec>) {
-    if (choose_routing<Team>(exec, rows.rows, n, shares, lane_length).to_lane(any_row)) {
+    if (choose_routing<Team>(exec, rows.rows, n, rows.k, shares, lane_length).to_lane(any_row)) {
       return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
     }
   }
-  const Routing routing = choose_routing<Team>(exec, rows.rows, n, shares, 0);
-  const bool staged = columnar && rows.k <= routing.most_winners_for_warp;
+  const Routing routing = choose_routing<Team>(exec, rows.rows, n, rows.k, shares, 0);
+  const bool staged = columnar && rows.k <= min(warp_buffer_entries<Team> / 2, most_shortlisted);
   if (routing.to_warp(any_row) && !staged) {
     return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
   }
 
   const int turns = (staged ? band_rows<Team, typename Order::Key> : 1) * (Team::size == 1 ? 4 : 1);
-  rows.pieces = choose_splitting<T>(exec, n, rows.k, turns).pieces(rows.length, rows.k);
+  rows.pieces =
+      choose_splitting<T, task_team_t<Exec>>(exec, n, rows.k, turns).pieces(rows.length, rows.k);
   run_and_merge<Order>(exec, rows, out, [&](const PieceWinners<T>& pieces) {
     if constexpr (Items::may_be_columnar && warp_buffer_entries < Team >> 0) {
       if (staged)
         return run_staged<Order>(exec, items, rows, rows.pieces == 1 ? out : pieces.as_output());
     }
-    run_in_teams<Order>(exec, items, TeamRows{rows}, rows.count(), rows.large_winners(), out,
-                        pieces);
+    run_in_teams<Order, task_team_t<Exec>>(exec, items, TeamRows{rows}, rows.load(), out, pieces);
   });
 }
 

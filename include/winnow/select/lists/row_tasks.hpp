@@ -27,7 +27,7 @@ struct Rows {
   Rows merging() const { return {rows, pieces * k, k}; }
 
   index_t piece_winners() const { return pieces == 1 ? 0 : count() * k; }
-  index_t large_winners() const { return k > most_shortlisted ? count() * k : 0; }
+  TeamLoad load() const { return {count(), k, count() * k}; }
 };
 
 /// All rows go the same way, so none is deferred.

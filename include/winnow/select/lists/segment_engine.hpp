@@ -101,8 +101,9 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   constexpr int turns = 4;
   constexpr index_t lane_length = 64;
   const Routing routing = choose_routing<warp_task_team_t<Exec, Order>>(
-      exec, bounds.segments, bounds.items, 1.0 / turns, lane_length);
-  const Splitting splitting = choose_splitting<T>(exec, bounds.items, bounds.most_k, turns);
+      exec, bounds.segments, bounds.items, bounds.most_k, 1.0 / turns, lane_length);
+  const Splitting splitting =
+      choose_splitting<T, task_team_t<Exec>>(exec, bounds.items, bounds.most_k, turns);
   const index_t deferred = most_deferred(bounds, routing);
   const index_t pieces =
       bounds.items < 2 * splitting.least_items ? 0 : bounds.items / splitting.least_items;
@@ -133,12 +134,14 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   }
   run_in_warps<Order>(exec, items, tasks, bounds.segments, routing, out);
   if (deferred == 0) return;
-  const index_t large_winners =
-      bounds.most_k > most_shortlisted ? bounds.capacity + piece_winners : 0;
-  run_in_teams<Order>(exec, items, tasks.queue, deferred + pieces, large_winners, out, piece_out);
+  using Team = task_team_t<Exec>;
+  const index_t winners_in_all = bounds.capacity + piece_winners;
+  run_in_teams<Order, Team>(exec, items, tasks.queue,
+                            {deferred + pieces, bounds.most_k, winners_in_all}, out, piece_out);
   if (pieces == 0) return;
-  run_in_teams<Order>(exec, FlatSource<T>{piece_out.values, piece_winners}, tasks.merging_queue,
-                      pieces / 2, large_winners, piece_out.leading_to(out));
+  run_in_teams<Order, Team>(
+      exec, FlatSource<T>{piece_out.values, piece_winners}, tasks.merging_queue,
+      {pieces / 2, bounds.most_k, min(bounds.capacity, piece_winners)}, piece_out.leading_to(out));
 }
 
 }  // namespace winnow::detail

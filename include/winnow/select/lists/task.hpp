@@ -5,15 +5,6 @@
 #include <winnow/select/candidate.hpp>
 #include <winnow/select/lists/sieve.hpp>
 
-#ifndef WN_BYTES
-#define WN_BYTES 64
-#endif
-#ifndef WN_PER
-#define WN_PER 4
-#endif
-#ifndef WN_AHEAD
-#define WN_AHEAD 1
-#endif
 namespace winnow::detail {
 
 /// The most items of a task, and the most winners.
@@ -23,8 +14,10 @@ inline constexpr index_t most_task_winners = index_t{1} << 29;
 /// The largest k of a list that is longer than a task can be.
 inline constexpr index_t most_winners_of_huge_list = index_t{1} << 20;
 
-/// The entries of a team's buffer, which serves a k up to `most_shortlisted`.
-inline constexpr int team_buffer_entries = 5 * most_shortlisted / 2;
+/// The entries of a buffer that leaves room between cuts to k.
+KOKKOS_FORCEINLINE_FUNCTION constexpr index_t buffer_entries(index_t k) { return 5 * k / 2; }
+
+inline constexpr int team_buffer_entries = buffer_entries(most_shortlisted);
 
 struct Task {
   index_t first;  ///< the number of its first item in the source
@@ -78,10 +71,11 @@ Lines<item_t<Values>> lines_of(const Values& values, const Indices& indices) {
 
 /// The chunks in which a group reads a source.
 template <class Group, class Items>
-using chunk_t = Chunk<typename Items::value_type,
-                      Group::size == 1 ? word_bits
-                                       : items_within(WN_BYTES, sizeof(typename Items::value_type),
-                                                      Items::longest_gpu_batch)>;
+using chunk_t =
+    Chunk<typename Items::value_type,
+          Group::size == 1 ? word_bits
+                           : items_within(gpu_batch_bytes, sizeof(typename Items::value_type),
+                                          Items::longest_gpu_batch)>;
 
 /// Loads the items `first`, `first + Stride` and so on, of which `left` is the first too many.
 template <int Stride, class List, class C>
@@ -103,7 +97,6 @@ KOKKOS_FORCEINLINE_FUNCTION const auto* sieve_task(const Group& group, const Tas
                                                    Entry<typename Order::Key>* buffer, int room) {
   using C = chunk_t<Group, Items>;
   constexpr int span = C::count * Group::size;
-  constexpr int ahead = Group::size == 1 ? cpu_items_ahead<typename Order::Value> : span;
   const auto list = slice<WithinRow>(items, task.first, task.length);
   Sieve<Group, Order> sieve(group, buffer, room, static_cast<int>(task.k));
   if constexpr (Group::size == 1) sieve.sample(list, room);
@@ -111,7 +104,8 @@ KOKKOS_FORCEINLINE_FUNCTION const auto* sieve_task(const Group& group, const Tas
   std::uint32_t first = 0;
   const auto load = [&](int left, C& chunk) {
     load_chunk<Group::size>(list, index_t{first} + group.rank(), left - group.rank(), chunk);
-    if (WN_AHEAD && left == span) list.will_read(group, index_t{first} + ahead, span);
+    if (Group::size == 1 && left == span)
+      list.will_read(group, index_t{first} + cpu_items_ahead<typename Order::Value>, span);
   };
   while (sieve.template offer<C::count>(first, length, load)) first += span;
   return sieve.winners();

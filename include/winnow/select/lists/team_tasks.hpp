@@ -4,13 +4,17 @@
 // `within_rows`.
 #pragma once
 
-#include <winnow/core/scratch.hpp>
+#include <winnow/core/team_memory.hpp>
 #include <winnow/select/lists/task.hpp>
 
 namespace winnow::detail {
 
 template <class Exec>
-using task_team_t = team_t<Exec, 256, WN_PER>;
+using task_team_t = team_t<Exec, 256, 4>;
+
+/// For a few tasks, whose latency is what counts.
+template <class Exec>
+using large_task_team_t = team_t<Exec, 1024, 1>;
 
 struct TeamTask : Task {
   bool is_piece;   ///< its winners only go on to a task that merges them with others
@@ -38,14 +42,15 @@ struct Splitting {
 };
 
 /// `turns` is the number of pieces per resident team, were all items in one list.
-template <class T, class Exec>
+template <class T, class Team, class Exec>
 Splitting choose_splitting(const Exec& exec, index_t items, index_t most_k, int turns) {
-  constexpr index_t least_items = is_cpu<Exec> ? 1 << 16 : 1 << 13;
+  constexpr index_t least_items = Team::size == 1 ? 1 << 16 : 32 * min(Team::size, 512);
   constexpr index_t most_items_per_winner = longest_task / most_winners_of_huge_list / 2;
-  const index_t buffer_bytes = most_k > most_shortlisted ? 2 * sizeof(Entry<bits_t<T>>) : 0;
+  const index_t buffer_bytes =
+      most_k > most_shortlisted ? buffer_entries(sizeof(Entry<bits_t<T>>)) : 0;
   const index_t winner_bytes = buffer_bytes + static_cast<index_t>(sizeof(T) + sizeof(index_t));
   const index_t budget = items * static_cast<index_t>(sizeof(T)) / 64 + (8 << 20);
-  const index_t teams = task_team_t<Exec>::resident(exec);
+  const index_t teams = Team::resident(exec);
   return {clamp(items / (turns * teams), least_items, longest_task / 2),
           clamp(ceil_div(items * winner_bytes, budget), 4, most_items_per_winner)};
 }
@@ -77,49 +82,62 @@ template <class Team, class Order, class Items, class Tasks>
 struct TeamTasksKernel {
   using E = Entry<typename Order::Key>;
 
-  struct Shared {
-    E buffer[team_buffer_entries];
-    TeamTask task;  ///< here, it takes no registers from the sieve
-  };
+  /// The team's memory holds the task, where it takes no registers, and then the buffer.
+  static constexpr int task_bytes = 64;
+  static_assert(sizeof(TeamTask) <= task_bytes);
 
   Items items;
   Tasks tasks;
   Lines<typename Order::Value> out;
   Lines<typename Order::Value> pieces_out;
+  int room;  ///< of that buffer
   E* large_buffers;
   Claims* claims;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
+    auto& task = *reinterpret_cast<TeamTask*>(memory);
     for_claimed(team, tasks.count(), claims, [&](index_t at) {
-      if (team.rank() == 0) shared.task = tasks[at];
+      if (team.rank() == 0) task = tasks[at];
       team.barrier();
-      const TeamTask& task = shared.task;
-      const auto run = [&](E* buffer, int room) {
-        const E* winners = sieve_task<Order, Tasks::within_rows>(team, task, items, buffer, room);
+      const auto run = [&](E* buffer, int entries) {
+        const E* winners =
+            sieve_task<Order, Tasks::within_rows>(team, task, items, buffer, entries);
         store_winners<Order>(team, task, items, winners, task.is_piece ? pieces_out : out);
       };
       // Two copies of the code let a GPU address its shared memory directly.
-      if (task.k <= most_shortlisted) {
-        run(shared.buffer, team_buffer_entries);
+      if (buffer_entries(task.k) <= room) {
+        run(reinterpret_cast<E*>(memory + task_bytes), room);
       } else if constexpr (Tasks::may_have_large_k) {
-        run(large_buffers + 2 * task.buffer, 2 * static_cast<int>(task.k));
+        run(large_buffers + buffer_entries(task.buffer), static_cast<int>(buffer_entries(task.k)));
       }
     });
   }
 };
 
-/// Enqueues up to `count` tasks, of which those with a large k have `large_winners` in all.
-template <class Order, class Exec, class Items, class Tasks>
-void run_in_teams(const Exec& exec, const Items& items, const Tasks& tasks, index_t count,
-                  index_t large_winners, const Lines<typename Order::Value>& out,
+/// What the host knows of the tasks of a launch.
+struct TeamLoad {
+  index_t tasks;
+  index_t most_k;
+  index_t winners;  ///< of all tasks together
+};
+
+template <class Order, class Team, class Exec, class Items, class Tasks>
+void run_in_teams(const Exec& exec, const Items& items, const Tasks& tasks, const TeamLoad& load,
+                  const Lines<typename Order::Value>& out,
                   const PieceWinners<typename Order::Value>& pieces = {}) {
-  using Team = task_team_t<Exec>;
+  using Kernel = TeamTasksKernel<Team, Order, Items, Tasks>;
+  constexpr index_t entry_bytes = sizeof(typename Kernel::E);
+  const index_t wanted = max(buffer_entries(load.most_k), team_buffer_entries);
+  const bool fits = Kernel::task_bytes + wanted * entry_bytes <= largest_team_memory<Team>(exec);
+  const index_t room = fits ? wanted : team_buffer_entries;
   const ZeroedScratch<Claims, Exec> claims(exec, 1);
-  const Scratch<Entry<typename Order::Key>, Exec> large_buffers(exec, 2 * large_winners);
-  Team::launch(exec, "winnow::select::team_tasks",
-               static_cast<int>(min(count, Team::resident(exec))),
-               TeamTasksKernel<Team, Order, Items, Tasks>{items, tasks, out, pieces.as_output(),
-                                                          large_buffers.data(), claims.data()});
+  const Scratch<typename Kernel::E, Exec> large_buffers(exec,
+                                                        fits ? 0 : buffer_entries(load.winners));
+  launch_with_memory<Team>(exec, "winnow::select::team_tasks",
+                           static_cast<int>(min(load.tasks, Team::resident(exec))),
+                           Kernel::task_bytes + room * entry_bytes,
+                           Kernel{items, tasks, out, pieces.as_output(), static_cast<int>(room),
+                                  large_buffers.data(), claims.data()});
 }
 
 }  // namespace winnow::detail
