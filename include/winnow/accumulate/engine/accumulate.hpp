@@ -5,8 +5,8 @@
 
 namespace winnow::detail {
 
-/// The bytes of totals that a call may take. With the margin of scratch and the teams' memory, that
-/// stays below the size of its input and 64 MiB.
+/// The bytes of totals and of a spool that a call may take. With the margin of scratch and the
+/// teams' memory, that stays below the size of its input and 64 MiB.
 template <class Producer, class Walk>
 index_t totals_budget(const Walk& walk) {
   constexpr index_t least = 24 << 20;
@@ -37,23 +37,28 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
   using Total = typename Rule::Total;
   using Op = typename Rule::Operator;
   const index_t places = target.size();
+  constexpr index_t total_bytes = sizeof(Total);
+  const index_t budget = Producer::repeatable ? totals_budget<Producer>(walk) : 0;
   if constexpr (std::same_as<Total, T>) {
     if (target.more.size == 0) {
       return accumulate_section(
           exec, producer, walk,
-          Destination<Rule>{target.layout, {places, places}, 0, target.places, report});
+          Destination<Rule>{target.layout, {places, places}, 0, target.places, report, budget});
     }
   }
-  const index_t affordable = totals_budget<Producer>(walk) / static_cast<index_t>(sizeof(Total));
-  const Sections sections{places, Producer::repeatable ? min(places, affordable) : places};
+  const Sections sections{places,
+                          Producer::repeatable ? min(places, budget / total_bytes) : places};
   const Scratch<Total, Exec> wide(exec, sections.slots);
   launch_range(exec, "winnow::accumulate::start", sections.slots,
                Fill<Total>{wide.data(), Op::template identity<Total>()});
   for (index_t section = 0; section == 0 || sections[section].count > 0; ++section) {
-    accumulate_section(
-        exec, producer, walk,
-        Destination<Rule>{
-            target.layout, sections, section, {wide.data(), 1, sections.slots}, report});
+    accumulate_section(exec, producer, walk,
+                       Destination<Rule>{target.layout,
+                                         sections,
+                                         section,
+                                         {wide.data(), 1, sections.slots},
+                                         report,
+                                         budget - sections.slots * total_bytes});
     launch_range(exec, "winnow::accumulate::narrow", sections[section].count,
                  NarrowTotals<T, Op>{wide.data(), target, sections[section].first});
   }

@@ -12,6 +12,7 @@ namespace winnow::detail {
 struct Strategy {
   bool alone;     ///< the team is one CPU thread
   bool all_near;  ///< the window holds all slots
+  bool may_spool;
 };
 
 template <class Rule>
@@ -19,6 +20,7 @@ struct FarTotals {
   Slots<typename Rule::Total> slots;
   CommonTotals<Rule> common;
   RangeLock* locks;
+  Spool<Rule> spool{};
 };
 
 template <class Rule>
@@ -35,6 +37,7 @@ class Funnel {
       : strategy_(strategy),
         plan_(plan),
         common_(far.common),
+        spool_(team, far.spool, reinterpret_cast<std::uint32_t*>(memory + plan.far_at)),
         own_cells_(memory, plan.cells(), 0),
         team_cells_(memory, plan.cells(), team.rank()),
         tags_(reinterpret_cast<std::uint32_t*>(memory + plan.tags_at)),
@@ -42,7 +45,7 @@ class Funnel {
         copy_(team.rank() & (plan.copies - 1)) {
     if (strategy.alone) {
       locked_ = {far.slots, far.locks,
-                 reinterpret_cast<typename LockedTotals<Rule>::Batches*>(memory + plan.batches_at)};
+                 reinterpret_cast<typename LockedTotals<Rule>::Batches*>(memory + plan.far_at)};
       own_cells_.clear(team);
     } else {
       team_cells_.clear(team);
@@ -84,6 +87,7 @@ class Funnel {
   KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) {
     deliver(run_slot_ != no_index);
     empty_cache(team);
+    spool_.close(team);
     fold_copies(team);
     // Teams start at different slots, so that they do not queue for the same ones.
     const auto start = static_cast<int>(index_t{plan_.window} * team.index() / team.count());
@@ -124,8 +128,9 @@ class Funnel {
       cell = holds ? cached_cell(run_slot_) : -1;
     }
     if (holds && cell >= 0) add_to_cell(cell, run_slot_, value);
+    holds = holds && cell < 0 && !(strategy_.may_spool && spool_.push(run_slot_, value));
     convoy.rejoin();
-    add_far(holds && cell < 0, run_slot_, value);
+    add_far(holds, run_slot_, value);
     convoy.rejoin();
   }
 
@@ -185,6 +190,7 @@ class Funnel {
   const Plan plan_;
   const CommonTotals<Rule>& common_;
   LockedTotals<Rule> locked_;
+  SpoolWriter<Rule> spool_;
   PlainCells<Rule> own_cells_;
   team_cells_t<Rule> team_cells_;
   std::uint32_t* tags_;

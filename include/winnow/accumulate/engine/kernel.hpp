@@ -16,12 +16,20 @@ struct Destination {
   index_t section;
   Slots<typename Rule::Total> totals;
   StrayReport report;
+  index_t spare_bytes = 0;  ///< that a spool may take
+};
+
+/// The steps of the walk that one launch takes.
+struct Round {
+  Range steps;
+  bool is_last;
 };
 
 template <class Team, bool AllNear, class Rule, class Producer, class Walk>
 struct AccumulateKernel {
   Producer producer;
   Walk walk;
+  Round round;
   Destination<Rule> to;
   FarTotals<Rule> far;
   Plan plan;
@@ -32,7 +40,8 @@ struct AccumulateKernel {
     if (to.section > 0 && section.count == 0) return;
     const int slices = AllNear || !Producer::repeatable ? 1 : plan.slices;
     const int slice = team.index() % slices;
-    Funnel<Rule> funnel(team, {Team::size == 1, AllNear}, plan, far, memory, slice);
+    Funnel<Rule> funnel(team, {Team::size == 1, AllNear, Team::size > 1 && Producer::repeatable},
+                        plan, far, memory, slice);
     Intake<Rule> intake(to.layout, section, AllNear, funnel);
     const auto feed = [&](Place place) {
       producer.template feed<typename Walk::Shape>(place, intake);
@@ -44,15 +53,16 @@ struct AccumulateKernel {
       // Consecutive items tend to share their bins, so a team with a cache keeps to one share.
       constexpr int items_per_stint = Team::size == 1 ? 1 << 16 : 1 << 18;
       constexpr int stint = items_per_stint / (Team::size * Walk::Shape::count);
-      const Range steps =
-          share_of(step_count<Team>(walk), team.index() / slices, team.count() / slices);
+      const Range steps = share_of(round.steps.last - round.steps.first, team.index() / slices,
+                                   team.count() / slices);
       for (index_t step = steps.first; step < steps.last; ++step) {
-        feed(walk.place(step * Team::size + team.rank()));
+        feed(walk.place((round.steps.first + step) * Team::size + team.rank()));
         if ((step + 1) % stint == 0) funnel.empty_cache(team);
       }
     }
     funnel.close(team);
-    to.report.gather(team, slice == 0 ? intake.strays() : Strays{}, running);
+    if (slice == 0) intake.strays().add_to(&running->strays);
+    if (round.is_last) to.report.gather(team, {}, running);
   }
 };
 
@@ -77,17 +87,35 @@ void accumulate_section(const Exec& exec, const Producer& producer, const Walk& 
 
   const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
   const ZeroedScratch<RangeLock, Exec> locks(exec, alone ? locked_ranges : 0);
+  Spool<Rule> spool = alone || plan.window > 0
+                          ? Spool<Rule>{}
+                          : plan_spool<Rule>(to.totals.size, items, teams, to.spare_bytes);
+  const int lists = teams * spool.ranges;
+  const index_t room = index_t{lists} * spool.capacity;
+  const Scratch<typename Spool<Rule>::Record, Exec> records(exec, room);
+  const Scratch<std::uint32_t, Exec> sizes(exec, lists);
+  spool.records = records.data();
+  spool.sizes = sizes.data();
   // An item has at most two terms in one slot.
-  const FarTotals<Rule> far{to.totals, {to.totals, 2 * items}, teams > 1 ? locks.data() : nullptr};
-  const auto launch = [&]<bool AllNear>(const char* label) {
-    using Kernel = AccumulateKernel<Team, AllNear, Rule, Producer, Walk>;
-    launch_with_memory<Team>(exec, label, teams, plan.bytes,
-                             Kernel{producer, walk, to, far, plan, running.data()});
-  };
-  if (plan.cache_bits == 0) {
-    launch.template operator()<true>("winnow::accumulate::in_window");
-  } else {
+  const FarTotals<Rule> far{
+      to.totals, {to.totals, 2 * items}, teams > 1 ? locks.data() : nullptr, spool};
+
+  const index_t rounds = room == 0 ? 1 : ceil_div(items, room);
+  for (index_t number = 0; number < rounds; ++number) {
+    const Round round{share_of(step_count<Team>(walk), number, rounds), number + 1 == rounds};
+    const auto launch = [&]<bool AllNear>(const char* label) {
+      using Kernel = AccumulateKernel<Team, AllNear, Rule, Producer, Walk>;
+      launch_with_memory<Team>(exec, label, teams, plan.bytes,
+                               Kernel{producer, walk, round, to, far, plan, running.data()});
+    };
+    if (plan.cache_bits == 0)
+      return launch.template operator()<true>("winnow::accumulate::in_window");
     launch.template operator()<false>("winnow::accumulate::through_cache");
+    if constexpr (!alone && Producer::repeatable) {
+      if (lists > 0)
+        Team::launch(exec, "winnow::accumulate::unspool", lists,
+                     UnspoolKernel<Team, Rule>{spool, far.common});
+    }
   }
 }
 

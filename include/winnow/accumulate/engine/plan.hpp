@@ -3,6 +3,7 @@
 
 #include <winnow/accumulate/engine/cells.hpp>
 #include <winnow/accumulate/engine/locked_totals.hpp>
+#include <winnow/accumulate/engine/spool.hpp>
 
 namespace winnow::detail {
 
@@ -12,7 +13,7 @@ struct Plan {
   int cache_bits = 0;  ///< zero if the window holds all slots
   int slices = 1;      ///< two teams may read the same items, each with its own window
   int tags_at = 0;     ///< bytes into the team's memory
-  int batches_at = 0;
+  int far_at = 0;      ///< a CPU thread's batches, or the sizes of a team's spool
   int bytes = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION int cache_size() const {
@@ -35,8 +36,9 @@ Plan make_plan(const Workload& work, bool alone, index_t memory) {
   using Cells = team_cells_t<Rule>;
   constexpr index_t cell_bytes = sizeof(typename Rule::Partial);
   const index_t extra_bytes = alone ? 0 : Cells::extra_bytes;
-  const index_t batch_bytes = alone ? sizeof(typename LockedTotals<Rule>::Batches) : 0;
-  const index_t room = memory - extra_bytes;
+  const index_t far_bytes = alone ? sizeof(typename LockedTotals<Rule>::Batches)
+                                  : most_spool_ranges * sizeof(std::uint32_t);
+  const index_t room = memory - extra_bytes - (alone ? 0 : far_bytes + vector_bytes);
   const bool repays = work.busy_slots <= work.items_per_team;
 
   Plan plan;
@@ -65,9 +67,9 @@ Plan make_plan(const Workload& work, bool alone, index_t memory) {
     if (has_window && !alone && work.repeatable && far_dominate) plan.slices = 2;
   }
   plan.tags_at = static_cast<int>(plan.cells() * cell_bytes + extra_bytes);
-  plan.batches_at = static_cast<int>(
+  plan.far_at = static_cast<int>(
       ceil_div(plan.tags_at + index_t{4} * plan.cache_size(), vector_bytes) * vector_bytes);
-  plan.bytes = static_cast<int>(plan.batches_at + batch_bytes);
+  plan.bytes = static_cast<int>(plan.far_at + far_bytes);
   return plan;
 }
 
