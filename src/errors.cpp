@@ -16,11 +16,14 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
 }
 
 void throw_bins_out_of_range(const char* call, std::int64_t count, std::int64_t example,
-                             std::int64_t n_bins, const std::string& context) {
-  throw std::out_of_range(std::string(call) + ": " + std::to_string(count) +
-                          (count == 1 ? " item has" : " items have") + " a bin, such as " +
-                          std::to_string(example) + ", outside [0, " + std::to_string(n_bins) +
-                          ") " + context);
+                             std::int64_t n_bins, std::int64_t n_columns,
+                             const std::string& context) {
+  throw std::out_of_range(
+      std::string(call) + ": " + std::to_string(count) +
+      (count == 1 ? " item has" : " items have") +
+      (n_columns < 0 ? " a bin" : " a bin or a column") + ", such as " + std::to_string(example) +
+      ", outside [0, " + std::to_string(n_bins) + ") " +
+      (n_columns < 0 ? "" : "x [0, " + std::to_string(n_columns) + ") ") + context);
 }
 
 void throw_queue_overflow(const std::string& label, std::int64_t capacity, std::int64_t attempted) {

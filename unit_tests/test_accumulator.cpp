@@ -43,6 +43,23 @@ SPACE_TEST("an Accumulator, twice over, for every number of bins") {
   }
 }
 
+template <class Exec, class Accumulator>
+void add_in_turns(const Accumulator& even, const Accumulator& odd) {
+  Kokkos::parallel_for(
+      Range<Exec>(0, 64), KOKKOS_LAMBDA(Index i) { (i % 2 == 0 ? even : odd).add(0, 1); });
+}
+
+SPACE_TEST("neighbouring threads add to different accumulators") {
+  const Vector<double, TestType> totals[] = {Vector<double, TestType>("even", 1),
+                                             Vector<double, TestType>("odd", 1)};
+  const winnow::Accumulator even(TestType(), totals[0]);
+  const winnow::Accumulator odd(TestType(), totals[1]);
+  add_in_turns<TestType>(even, odd);
+  even.finish(TestType());
+  odd.finish(TestType());
+  for (const auto& total : totals) CHECK(to_vector(total)[0] == 32);
+}
+
 using Complex = Kokkos::complex<double>;
 
 template <class Exec, class Target>
@@ -61,10 +78,13 @@ void add_entries(const winnow::Accumulator<Target, winnow::Sum, Exec>& accumulat
 }
 
 SPACE_TEST("targets of rank 2, and entries that do not exist") {
-  const Matrix<Complex, TestType, Kokkos::LayoutLeft> target("target", 2, 3);
+  // The target is a corner of a taller matrix, whose other entries must stay zero.
+  const Matrix<Complex, TestType, Kokkos::LayoutLeft> matrix("matrix", 100, 3);
+  const auto target = Kokkos::subview(matrix, std::pair(0, 2), Kokkos::ALL);
   add_entries(winnow::Accumulator(TestType(), target), target);
-  CHECK(to_vector(target) ==
-        std::vector<Complex>{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {11, 1}, {11, 2}});
+  std::vector<Complex> expected{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {11, 1}, {11, 2}};
+  expected.resize(matrix.size());
+  CHECK(to_vector(matrix) == expected);
 
   const Vector<double, TestType> totals("totals", 2);
   const winnow::Accumulator accumulator(TestType(), totals);

@@ -139,6 +139,9 @@ SPACE_TEST("bad axes are refused") {
   CHECK_THROWS_AS(winnow::histogram(TestType(), items, descending), invalid_argument);
   const Vector<Index, TestType> counts("counts", 2);
   const Vector<Index, TestType> outliers("outliers", 3);
+  CHECK_THROWS_AS(
+      winnow::histogram(TestType(), items, winnow::bin_edges(outliers), counts, outliers),
+      invalid_argument);
   winnow::histogram(TestType(), items, descending, counts, outliers);
   CHECK(to_vector(outliers) == Indices{0, 0, 2});
   CHECK_THROWS_AS(

@@ -76,7 +76,7 @@ SPACE_TEST("the output form fills as far as it reaches") {
     CHECK(value_of(count) == std::ssize(expected));
     CHECK(to_vector(new_offsets).back() == expected.size());
     Indices reached = expected;
-    reached.resize(room);
+    reached.resize(room, winnow::no_index);
     CHECK(identical(to_vector<Index>(indices), reached));
   }
 }

@@ -81,6 +81,10 @@ SPACE_TEST("scatter_min, scatter_max, scatter_or and bincount") {
     CHECK(identical(to_vector(bits_view), bits));
     CHECK(identical(to_vector(winnow::bincount(exec, bin_view, n_bins)), counts));
   }
+  const auto narrow = to_view<TestType, std::int16_t>({100, 100});
+  winnow::scatter_max(exec, to_view<TestType, int>({0, 0, 1}),
+                      to_view<TestType, int>({-40'000, 500, 70'000}), narrow);
+  CHECK(to_vector<Index>(narrow) == Indices{500, 32'767});
   const auto counts = to_view<TestType, Index>({5, 5});
   CHECK_THROWS_AS(winnow::bincount(exec, to_view<TestType, int>({1, 2, 1}), counts),
                   std::out_of_range);

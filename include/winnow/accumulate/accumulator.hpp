@@ -93,16 +93,15 @@ class Accumulator {
         common_({}, 0) {
     const detail::Call<Exec> call("winnow::Accumulator");
     detail::check_target<Op>(call, target);
-    detail::Slots<Total> slots{};
-    if constexpr (std::same_as<Total, Real>) slots = target_.places;
-    if (!std::same_as<Total, Real> || copies_ > 1 || has_own_copies()) {
+    if constexpr (std::same_as<Total, Real>) slots_ = target_.places;
+    if (!std::same_as<Total, Real> || !target_.is_one_row() || copies_ > 1 || has_own_copies()) {
       const index_t count = stride_ * detail::max(copies_, 1);
       totals_ = detail::allocate<decltype(totals_)>(exec, call.label("totals"), count);
-      slots = {totals_.data(), 1, count};
+      slots_ = {totals_.data(), 1, count};
       detail::launch_range(exec, "winnow::accumulate::start", count,
-                           detail::Fill<Total>{slots.data, Rule::identity()});
+                           detail::Fill<Total>{slots_.data, Rule::identity()});
     }
-    common_ = {slots, 0};
+    common_ = {slots_, 0};
     strays_ = detail::allocate<decltype(strays_)>(exec, call.label("strays"));
     detail::launch_range(exec, "winnow::accumulate::start", 1,
                          detail::Fill<detail::Strays>{strays_.data(), {}});
@@ -112,6 +111,8 @@ class Accumulator {
   /// reports it.
   template <class Bin, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Value& value) const {
+    static_assert(detail::view_rank<View> == 1,
+                  "winnow::Accumulator: a target of rank 2 needs add(bin, column, value)");
     add(bin, first_column, value);
   }
 
@@ -166,7 +167,10 @@ class Accumulator {
         if (holds) Rule::add_to(owner_.totals_.data()[first + place], value);
         return;
       }
-      holds = detail::merge_lane_runs(holds, first + place, value, [](Total left, Total right) {
+      // Neighbouring lanes may be adding to different accumulators.
+      const auto address =
+          reinterpret_cast<std::intptr_t>(&owner_.slots_[holds ? first + place : 0]);
+      holds = detail::merge_lane_runs(holds, address, value, [](Total left, Total right) {
         return Rule::combine(left, right);
       });
       owner_.common_.add(holds, first + place, value);
@@ -198,6 +202,7 @@ class Accumulator {
   index_t stride_;
   int copies_;
   detail::vector_t<Total, Exec> totals_;  ///< empty if values go straight into the target
+  detail::Slots<Total> slots_;
   detail::CommonTotals<Rule> common_;
   Kokkos::View<detail::Strays, typename Exec::memory_space> strays_;
 };

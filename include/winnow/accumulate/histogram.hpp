@@ -55,6 +55,7 @@ void add_histogram(const Exec& exec, const S& source, const A& axis, const Weigh
                    const Counts& counts, const Out& outliers) {
   const Call<Exec> call("winnow::histogram");
   check_histogram<1>(call, call.check_source(source), counts, outliers, weights, source);
+  check_axis_apart(call, axis, counts, outliers);
   call.check_extent(counts, 0, axis.size(), [] { return "the bins of the axis"; });
   fill_histogram<Op>(call, exec, source, axis, weights,
                      histogram_target(counts, slots_of(outliers)), false);

@@ -65,9 +65,8 @@ struct Plane {
           call, exec, x_axis, may_wait, [&]<class XBinner>(const XBinner& x_binner) {
             with_binner<widened_item_t<Ys>>(
                 call, exec, y_axis, may_wait, [&]<class YBinner>(const YBinner& y_binner) {
-                  run(
-                      ToAxes<item_t<Counts>, XBinner, YBinner>{
-                          x_binner, y_binner, target_of(counts).layout, target.places.size},
+                  run(ToAxes<item_t<Counts>, XBinner, YBinner>{x_binner, y_binner, target.layout,
+                                                               target.places.size},
                       weight_items);
                 });
           });
@@ -95,6 +94,8 @@ void add_histogram2d(const Exec& exec, const Plane<P...>& plane, const Weights& 
                      const Counts& counts, const Out& outliers) {
   const Call<Exec> call("winnow::histogram2d");
   check_histogram<2>(call, plane.check(call), counts, outliers, weights, plane.xs, plane.ys);
+  check_axis_apart(call, plane.x_axis, counts, outliers);
+  check_axis_apart(call, plane.y_axis, counts, outliers);
   call.check_extent(counts, 0, plane.x_axis.size(), [] { return "the bins of the first axis"; });
   call.check_extent(counts, 1, plane.y_axis.size(), [] { return "the bins of the second axis"; });
   plane.template fill<Op>(call, exec, weights, counts, slots_of(outliers), false);

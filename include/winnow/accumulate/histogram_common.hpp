@@ -53,12 +53,13 @@ void with_weights([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] cons
   }
 }
 
-/// The places of `counts`, and then those of the outliers, as one row of bins.
+/// The places of `counts`, and then those of the outliers.
 template <AnyView Counts>
 Target<item_t<Counts>> histogram_target(const Counts& counts,
                                         const Slots<item_t<Counts>>& outliers) {
-  const auto places = target_of(counts).places;
-  return {{places.size + outliers.size}, places, outliers};
+  auto target = target_of(counts);
+  target.more = outliers;
+  return target;
 }
 
 /// Checks the outputs of a histogram of `n` items, apart from the shape of `counts`.
@@ -78,6 +79,12 @@ void check_histogram(const Call<Exec>& call, index_t n, const Counts& counts, co
   } else if constexpr (std::integral<item_t<Counts>>) {
     call.check_holds(counts, n);
   }
+}
+
+template <class Exec, Axis A, AnyView... Outputs>
+void check_axis_apart([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] const A& axis,
+                      [[maybe_unused]] const Outputs&... outputs) {
+  if constexpr (is_bin_edges<A>) (call.check_apart(outputs, axis.edges()), ...);
 }
 
 /// Runs `enqueue(outliers)`, waits, and returns the histogram.

@@ -13,10 +13,10 @@ namespace winnow::detail {
 void require_in_range(const char* call, const char* name, std::int64_t number, std::int64_t most);
 
 /// Throws `std::out_of_range` for `count` items whose bin, such as `example`, does not exist.
-/// `context` follows the range in the message.
+/// `n_columns` is negative for bins without columns. `context` follows the range in the message.
 [[noreturn]] void throw_bins_out_of_range(const char* call, std::int64_t count,
                                           std::int64_t example, std::int64_t n_bins,
-                                          const std::string& context);
+                                          std::int64_t n_columns, const std::string& context);
 
 /// Throws `std::length_error` for an AppendQueue that was offered `attempted` items.
 [[noreturn]] void throw_queue_overflow(const std::string& label, std::int64_t capacity,

@@ -49,12 +49,13 @@ struct StrayReport {
 /// `context()` gives the words that end the message.
 template <class Exec, class Context, class Enqueue>
 void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins,
-                     const Context& context, Enqueue&& enqueue) {
+                     const Context& context, Enqueue&& enqueue, index_t n_columns = no_index) {
   const Readback<Strays, Exec> readback(exec);
   enqueue(StrayReport{IndexSlots(&readback.data()->count), IndexSlots(&readback.data()->example)});
   const Strays strays = readback.wait();
   if (strays.count != 0) {
-    throw_bins_out_of_range(call.name(), strays.count, strays.example, n_bins, context());
+    throw_bins_out_of_range(call.name(), strays.count, strays.example, n_bins, n_columns,
+                            context());
   }
 }
 

@@ -14,7 +14,7 @@ concept HasOwnLaunch = requires(const Exec& exec) {
 inline constexpr int portable_team_bytes = 44 << 10;
 
 /// What the caches of a CPU may hold, for all its threads together.
-inline constexpr index_t cpu_team_bytes = index_t{48} << 20;
+inline constexpr index_t cpu_team_bytes = index_t{32} << 20;
 
 inline constexpr index_t cpu_own_cache_bytes = 256 << 10;
 

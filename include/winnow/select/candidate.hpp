@@ -32,6 +32,13 @@ KOKKOS_FUNCTION typename Order::Value value_of(const Candidate<typename Order::K
   return Order::is_ambiguous(candidate.key) ? items(candidate.index) : Order::value(candidate.key);
 }
 
+template <class Order>
+KOKKOS_FUNCTION void store_no_item(const Slots<typename Order::Value>& values,
+                                   const IndexSlots& indices, index_t place) {
+  values[place] = Order::value(Order::worst_number_key);
+  indices.store(place, no_index);
+}
+
 /// Writes the winners, best first.
 template <class Order, class Items>
 struct Winners {
@@ -44,8 +51,7 @@ struct Winners {
       values[place] = value_of<Order>(winner, items);
       indices.store(place, winner.index);
     } else {
-      values[place] = Order::value(Order::worst_number_key);
-      indices.store(place, no_index);
+      store_no_item<Order>(values, indices, place);
     }
   }
 };

@@ -27,6 +27,13 @@ namespace detail {
 template <class S, class Exec>
 using segment_selection_t = SegmentSelection<item_t<S>, typename Exec::memory_space>;
 
+template <class T>
+struct SegmentOutput {
+  Lines<T> lines;
+  index_t most_k;
+  bool may_have_rest;
+};
+
 /// Returns a bound on k.
 template <class Exec, Source Offsets, Source S, PerSegment K>
 index_t check_segment_ks(const Call<Exec>& call, const Offsets& offsets, const S& source,
@@ -34,9 +41,8 @@ index_t check_segment_ks(const Call<Exec>& call, const Offsets& offsets, const S
   const index_t n = call.check_source(source);
   check_segments(call, offsets, source);
   if constexpr (std::integral<K>) {
-    if (k > 0 && static_cast<index_t>(k) < 0) return n;
-    require_in_range(call.name(), "k", static_cast<index_t>(k), highest<index_t>);
-    return min(static_cast<index_t>(k), n);
+    require_in_range(call.name(), "k", to_k(k), highest<index_t>);
+    return min(to_k(k), n);
   } else {
     static_assert(rank_of<K> == 1 && IndexNumber<item_t<K>>,
                   "winnow: a k per segment needs a source of integers, of rank 1");
@@ -47,18 +53,21 @@ index_t check_segment_ks(const Call<Exec>& call, const Offsets& offsets, const S
   }
 }
 
-/// Enqueues the writing of `new_offsets`, `summary` and `total`, then of the winners to `lines()`.
-template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, class GetLines>
+/// Enqueues the writing of `new_offsets`, `summary` and `total`, then of the winners to the
+/// SegmentOutput `output()`.
+template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, class GetOutput>
 void fill_segments(const Exec& exec, const Offsets& offsets, const S& source, const K& k,
                    index_t most_k, IndexSlots new_offsets, SegmentSummary* summary,
-                   IndexSlots total, GetLines&& lines) {
+                   IndexSlots total, GetOutput&& output) {
   const index_t n = size_of(source);
   with_items(offsets, [&]<class OffsetItems>(const OffsetItems& offset_items) {
     const auto select = [&]<class Ks>(const Ks& ks) {
       const SegmentPlaces<Exec> places(exec, WinnerCounts<OffsetItems, Ks>{offset_items, ks, n},
                                        new_offsets, summary, total);
-      const Lines<item_t<S>> out = lines();
-      const SegmentBounds bounds{n, size_of(offsets) - 1, min(most_k, out.values.size),
+      const SegmentOutput<item_t<S>> to = output();
+      const auto& out = to.lines;
+      if (to.may_have_rest) places.template fill_rest<order_t<S, Best>>(exec, out);
+      const SegmentBounds bounds{n, size_of(offsets) - 1, min(most_k, to.most_k),
                                  min(out.values.size, n)};
       if (bounds.segments <= 0 || bounds.most_k == 0) return;
       with_items(source, [&](const auto& items) {
@@ -84,7 +93,7 @@ segment_selection_t<S, Exec> best_per_segment(const char* name, const Exec& exec
   best.offsets = allocate<vector_t<index_t, Exec>>(exec, call.label("offsets"), size_of(offsets));
   fill_segments<Best>(
       exec, offsets, source, k, most_k, IndexSlots(best.offsets), summary.data(), {}, [&] {
-        const auto [winners, bad_entry, fault] = summary.wait();
+        const auto [winners, largest_k, bad_entry, fault] = summary.wait();
         if (fault == SegmentFault::offsets) refuse_offsets(call, offsets, source, bad_entry);
         if (fault != SegmentFault::none) {
           call.refuse("the k of segment " + std::to_string(bad_entry) + " of " + describe(source) +
@@ -94,7 +103,8 @@ segment_selection_t<S, Exec> best_per_segment(const char* name, const Exec& exec
         }
         best.values = allocate<vector_t<item_t<S>, Exec>>(exec, call.label("values"), winners);
         best.indices = allocate<vector_t<index_t, Exec>>(exec, call.label("indices"), winners);
-        return lines_of(best.values, best.indices);
+        return SegmentOutput<item_t<S>>{lines_of(best.values, best.indices),
+                                        min(largest_k, winners), false};
       });
   wait_for(exec);
   return best;
@@ -125,9 +135,14 @@ void best_per_segment(const char* name, const Exec& exec, const Offsets& offsets
   }
   call.check_same_shape(offsets, new_offsets);
   call.check_same_shape(values, indices);
+  if (size_of(indices) > 0) call.check_holds(indices, no_index);
+  // Teams size their memory by the largest k, unless that may be beyond any such memory.
+  const bool is_unknown = Source<K> && size_of(values) > most_shortlisted;
+  const SegmentOutput<item_t<S>> output{lines_of(values, indices), is_unknown ? n : size_of(values),
+                                        true};
   const Scratch<SegmentSummary, Exec> summary(exec, 1);
   fill_segments<Best>(exec, offsets, source, k, most_k, IndexSlots(new_offsets), summary.data(),
-                      IndexSlots(count), [&] { return lines_of(values, indices); });
+                      IndexSlots(count), [&] { return output; });
 }
 
 }  // namespace detail
@@ -143,10 +158,9 @@ detail::segment_selection_t<S, Exec> smallest_k_per_segment(const Exec& exec,
 }
 
 /// Enqueues the filling of `new_offsets`, of `values` and `indices` as far as they reach, and of
-/// the signed rank-0 View `count` with the full number of winners. After bad offsets or a bad k the
-/// count is `no_index`, and nothing else is written.
-/// Throws `std::invalid_argument` if lengths differ, an output's type is too narrow, or arguments
-/// overlap.
+/// the signed rank-0 View `count` with the full number of winners. Slots past those get `no_index`.
+/// After bad offsets or a bad k the count is `no_index`, and nothing else is written. Throws
+/// `std::invalid_argument` if lengths differ, an output's type is too narrow, or arguments overlap.
 template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,
           AnyView Values, AnyView Indices, AnyView Count>
 void smallest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& source, const K& k,

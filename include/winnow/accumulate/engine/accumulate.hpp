@@ -40,7 +40,7 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
   constexpr index_t total_bytes = sizeof(Total);
   const index_t budget = Producer::repeatable ? totals_budget<Producer>(walk) : 0;
   if constexpr (std::same_as<Total, T>) {
-    if (target.more.size == 0) {
+    if (target.is_one_row()) {
       return accumulate_section(
           exec, producer, walk,
           Destination<Rule>{target.layout, {places, places}, 0, target.places, report, budget});

@@ -16,16 +16,29 @@ struct Layout {
   index_t column_step = 0;
 };
 
-/// Places follow the order of memory. Those in the gaps of a strided View are never touched.
+/// The memory of a View that is mostly gaps, whose places are numbered row by row instead.
+struct Gaps {
+  index_t parts = 0;  ///< zero if places follow the order of memory
+  Layout in_memory{};
+};
+
+/// Any places in the gaps of a strided View are never touched.
 template <class T>
 struct Target {
   Layout layout;
   Slots<T> places;
   Slots<T> more{};  ///< the places after those
+  Gaps gaps{};
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return places.size + more.size; }
+  bool is_one_row() const { return more.size == 0 && gaps.parts == 0; }
+
   KOKKOS_FORCEINLINE_FUNCTION T& operator[](index_t place) const {
-    return place < places.size ? places[place] : more[place - places.size];
+    if (place >= places.size) return more[place - places.size];
+    if (gaps.parts == 0) return places[place];
+    const index_t entry = place / gaps.parts;
+    return places[entry / layout.columns * gaps.in_memory.bin_step +
+                  entry % layout.columns * gaps.in_memory.column_step + place % gaps.parts];
   }
 };
 
@@ -45,9 +58,14 @@ Target<real_t<item_t<View>>> target_of(const View& view) {
   const Layout layout{extents[0], extents[1], steps[0] / stride, steps[1] / stride};
   const index_t last =
       (layout.bins - 1) * layout.bin_step + (layout.columns - 1) * layout.column_step;
-  return {layout,
-          {reinterpret_cast<real_t<item_t<View>>*>(slots_of(view).data), stride,
-           size_of(view) == 0 ? 0 : last + parts}};
+  auto* data = reinterpret_cast<real_t<item_t<View>>*>(slots_of(view).data);
+  const index_t count = size_of(view) * parts;
+  if (count == 0 || last < 2 * count)
+    return {layout, {data, stride, count == 0 ? 0 : last + parts}};
+  return {{layout.bins, layout.columns, layout.columns * parts, parts},
+          {data, stride, count},
+          {},
+          {parts, layout}};
 }
 
 /// Checks a target under Op, and that it overlaps none of `others`.
@@ -75,6 +93,12 @@ KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
                 "winnow: an integer target cannot take floating-point values");
   if constexpr (is_complex<Value> || (std::same_as<Op, Sum> && Number<Value>)) {
     return value;
+  } else if constexpr (IndexNumber<T> && IndexNumber<Value> &&
+                       (std::same_as<Op, Min> || std::same_as<Op, Max>)) {
+    // A value that wrapped around could win.
+    const auto narrowed = static_cast<T>(value);
+    const bool fits = static_cast<Value>(narrowed) == value && (narrowed > 0) == (value > 0);
+    return fits ? narrowed : value > 0 ? T{highest<T>} : T{lowest<T>};
   } else {
     return static_cast<
         std::conditional_t<std::same_as<Op, Sum>, typename Op::template Total<real_t<T>>, T>>(
@@ -86,13 +110,9 @@ KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
 template <class Exec, AnyView View, class Enqueue>
 void report_strays(const Call<Exec>& call, const Exec& exec, const View& target,
                    Enqueue&& enqueue) {
-  const auto context = [&] {
-    const std::string columns =
-        view_rank<View> == 2 ? ", or a column outside [0, " + std::to_string(target.extent(1)) + ")"
-                             : "";
-    return "of " + describe(target) + columns + "; all other items arrived";
-  };
-  throw_on_strays(call, exec, static_cast<index_t>(target.extent(0)), context, enqueue);
+  const auto context = [&] { return "of " + describe(target) + "; all other items arrived"; };
+  const index_t columns = view_rank<View> == 2 ? static_cast<index_t>(target.extent(1)) : no_index;
+  throw_on_strays(call, exec, static_cast<index_t>(target.extent(0)), context, enqueue, columns);
 }
 
 /// Runs `enqueue(report)` for a call that only enqueues.

@@ -56,12 +56,14 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   const index_t n = rows.rows * rows.length;
   const Task any_row = rows.whole(0);
   if constexpr (!is_cpu<Exec>) {
-    if (choose_routing<Team>(exec, rows.rows, n, rows.k, shares, lane_length).to_lane(any_row)) {
+    if (choose_routing<Team, typename Order::Key>(exec, rows.rows, n, rows.k, shares, lane_length)
+            .to_lane(any_row)) {
       return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
     }
   }
-  const Routing routing = choose_routing<Team>(exec, rows.rows, n, rows.k, shares, 0);
-  const bool staged = columnar && rows.k <= min(warp_buffer_entries<Team> / 2, most_shortlisted);
+  const Routing routing =
+      choose_routing<Team, typename Order::Key>(exec, rows.rows, n, rows.k, shares, 0);
+  const bool staged = columnar && rows.k <= most_staged_winners<Team, typename Order::Key>(exec);
   if (routing.to_warp(any_row) && !staged) {
     return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
   }
@@ -70,7 +72,7 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   rows.pieces =
       choose_splitting<T, task_team_t<Exec>>(exec, n, rows.k, turns).pieces(rows.length, rows.k);
   run_and_merge<Order>(exec, rows, out, [&](const PieceWinners<T>& pieces) {
-    if constexpr (Items::may_be_columnar && warp_buffer_entries < Team >> 0) {
+    if constexpr (Items::may_be_columnar && warp_buffer_entries<Team> != 0) {
       if (staged)
         return run_staged<Order>(exec, items, rows, rows.pieces == 1 ? out : pieces.as_output());
     }

@@ -56,8 +56,7 @@ struct FillUnusedPlaces {
 
   KOKKOS_FUNCTION void operator()(index_t at) const {
     const auto line = out.from(at / unused);
-    line.values[first_unused + at % unused] = Order::value(Order::worst_number_key);
-    line.indices.store(first_unused + at % unused, no_index);
+    store_no_item<Order>(line.values, line.indices, first_unused + at % unused);
   }
 };
 

@@ -82,12 +82,11 @@ struct SegmentBounds {
 
 /// A bound on the number of segments that neither a lane nor a warp takes.
 inline index_t most_deferred(const SegmentBounds& bounds, const Routing& routing) {
-  index_t count = bounds.items / (routing.longest_for_warp + 1);
-  if (bounds.most_k > routing.most_winners_for_warp) {
-    count += routing.most_winners_for_warp > 0
-                 ? bounds.capacity / (routing.most_winners_for_warp + 1)
-                 : bounds.items / (min(routing.longest_for_lane, most_inserted) + 1);
-  }
+  const bool has_warps = routing.room > 0;
+  const index_t longest = has_warps ? routing.longest_for_warp : routing.longest_for_lane;
+  const index_t most_k = has_warps ? routing.most_winners_for_warp : most_inserted;
+  const index_t count =
+      bounds.items / (longest + 1) + (bounds.most_k > most_k ? bounds.capacity / (most_k + 1) : 0);
   return min(count, bounds.segments);
 }
 
@@ -99,8 +98,9 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   using T = typename Order::Value;
   // A long task may start last, so the tasks are kept well below an equal share.
   constexpr int turns = 4;
-  constexpr index_t lane_length = 64;
-  const Routing routing = choose_routing<warp_task_team_t<Exec, Order>>(
+  using WarpTeam = warp_task_team_t<Exec, Order>;
+  constexpr index_t lane_length = WarpTeam::Warp::lanes > 1 ? 64 : 1024;
+  const Routing routing = choose_routing<WarpTeam, typename Order::Key>(
       exec, bounds.segments, bounds.items, bounds.most_k, 1.0 / turns, lane_length);
   const Splitting splitting =
       choose_splitting<T, task_team_t<Exec>>(exec, bounds.items, bounds.most_k, turns);

@@ -12,9 +12,16 @@ enum class SegmentFault : int { none, offsets, negative_k, large_k };
 /// What the host may want to know of all segments.
 struct SegmentSummary {
   index_t winners;  ///< `no_index` after a fault
+  index_t most_k;   ///< or `most_shortlisted`, if that is more
   index_t bad_entry;
   SegmentFault fault;
 };
+
+/// An unsigned k beyond the signed numbers asks for all items.
+template <std::integral K>
+KOKKOS_FORCEINLINE_FUNCTION index_t to_k(K k) {
+  return k > 0 && static_cast<index_t>(k) < 0 ? index_t{highest<index_t>} : static_cast<index_t>(k);
+}
 
 struct SameK {
   index_t k;
@@ -24,6 +31,7 @@ struct SameK {
 /// Zero before and after the counting kernel.
 struct RunningFault {
   std::uint64_t first;  ///< the complement of the first bad entry, above its fault
+  index_t most_k;
   int arrived;
 };
 
@@ -43,9 +51,7 @@ struct WinnerCounts {
   /// The number of winners of the segment that starts at this entry of the offsets.
   KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t entry) const {
     if (entry + 1 == offsets.size()) return 0;
-    const auto k = ks(entry);
-    return k > 0 && static_cast<index_t>(k) < 0 ? length(entry)
-                                                : min(static_cast<index_t>(k), length(entry));
+    return min(to_k(ks(entry)), length(entry));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION SegmentFault fault(index_t entry, index_t winners) const {
@@ -71,17 +77,20 @@ struct CountWinnersKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const Range share = share_of(counts.offsets.size(), team.index(), team.count());
     index_t own = 0;
+    index_t most_k = 0;
     std::uint64_t first_fault = 0;
     for (index_t entry = share.first + team.rank(); entry < share.last; entry += Team::size) {
       const index_t winners = counts(entry);
       const SegmentFault fault = counts.fault(entry, winners);
       if (fault == SegmentFault::none) {
         own += winners;
+        most_k = max(most_k, winners);
       } else if (first_fault == 0) {
         first_fault = ~static_cast<std::uint64_t>(entry * faults + static_cast<int>(fault));
       }
     }
     if (first_fault != 0) Kokkos::atomic_fetch_max(&running->first, first_fault);
+    if (most_k > most_shortlisted) Kokkos::atomic_fetch_max(&running->most_k, most_k);
     const index_t in_team = team.scan(own).total;
     if (team.rank() == 0) team_firsts[team.index()] = in_team;
     if (!is_last_team(team, &running->arrived)) return;
@@ -89,12 +98,14 @@ struct CountWinnersKernel {
     const index_t winners = counts_to_offsets(team, team_firsts, team.count());
     if (team.rank() != 0) return;
     const std::uint64_t found = ~load_relaxed(&running->first);
-    *summary = ~found == 0 ? SegmentSummary{winners, no_index, SegmentFault::none}
-                           : SegmentSummary{no_index, static_cast<index_t>(found / faults),
-                                            static_cast<SegmentFault>(found % faults)};
+    *summary = ~found == 0
+                   ? SegmentSummary{winners, max(load_relaxed(&running->most_k), most_shortlisted),
+                                    no_index, SegmentFault::none}
+                   : SegmentSummary{no_index, 0, static_cast<index_t>(found / faults),
+                                    static_cast<SegmentFault>(found % faults)};
     team_firsts[team.count()] = summary->winners;
     total.store(0, summary->winners);
-    running->first = 0;
+    *running = {};
   }
 };
 
@@ -111,6 +122,23 @@ struct WritePlacesKernel {
     scan_counts(team, share_of(counts.offsets.size(), team.index(), team.count()),
                 team_firsts[team.index()], counts,
                 [&](index_t entry, index_t place) { places.store(entry, place); });
+  }
+};
+
+/// Fills the slots of a packed output past its winners.
+template <class Team, class Order>
+struct FillRestKernel {
+  using Shared = NoSharedMemory;
+
+  Lines<typename Order::Value> out;
+  const index_t* winners;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    if (*winners == no_index) return;
+    const Range rest = share_of(max(out.values.size - *winners, 0), team.index(), team.count());
+    for (index_t at = rest.first + team.rank(); at < rest.last; at += Team::size) {
+      store_no_item<Order>(out.values, out.indices, *winners + at);
+    }
   }
 };
 
@@ -137,6 +165,14 @@ class SegmentPlaces {
 
   /// Where kernels find the number of winners, or `no_index` after a fault.
   const index_t* winners() const { return team_firsts_.data() + teams_; }
+
+  template <class Order>
+  void fill_rest(const Exec& exec, const Lines<typename Order::Value>& out) const {
+    const auto teams =
+        static_cast<int>(clamp(out.values.size / least_per_team, 1, Team::resident(exec)));
+    Team::launch(exec, "winnow::select::fill_unused", teams,
+                 FillRestKernel<Team, Order>{out, winners()});
+  }
 
  private:
   static constexpr int least_per_team = is_cpu<Exec> ? 8192 : 1024;

@@ -11,6 +11,13 @@ namespace winnow::detail {
 template <class Team, class Key>
 inline constexpr int band_rows = Team::size == 1 ? 64 / sizeof(Key) : warps_of<Team>;
 
+template <class Team, class Key, class Exec>
+index_t most_staged_winners(const Exec& exec) {
+  return Team::size == 1         ? most_shortlisted
+         : Team::Warp::lanes > 1 ? most_buffered_winners<Team, Key>(exec)
+                                 : 0;
+}
+
 template <class Team, class Order, class Items>
 struct StagedRowsKernel {
   using T = typename Order::Value;
@@ -20,21 +27,23 @@ struct StagedRowsKernel {
   static constexpr std::uint32_t span = C::count * lanes;
   static constexpr int band = band_rows<Team, typename Order::Key>;
   static constexpr int rows_per_warp = band / warps_of<Team>;
-  static constexpr int room = warp_buffer_entries<Team>;
+  using E = Entry<typename Order::Key>;
 
-  struct Shared {
-    Entry<typename Order::Key> buffers[band][room];
+  /// The team's memory holds this, and then a buffer for each row.
+  struct alignas(E) Shared {
     T tile[band][span + lanes / band];  ///< padded to spread over the banks
   };
 
   Items items;
   Rows rows;
+  int room;
   Lines<T> out;
   Claims* claims;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t bands() const { return ceil_div(rows.rows, band); }
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
+    auto& shared = *reinterpret_cast<Shared*>(memory);
     for_claimed(team, bands() * rows.pieces, claims, [&](index_t unit) {
       const index_t piece = rows.pieces == 1 ? 0 : unit / bands();
       run_band(team, shared, (unit - piece * bands()) * band, piece);
@@ -56,7 +65,8 @@ struct StagedRowsKernel {
     Sieve<Group, Order> sieves[rows_per_warp];
     bool ended[rows_per_warp]{};
     for_own_rows([&](int own, int in_band) {
-      sieves[own] = {group, shared.buffers[in_band], room, static_cast<int>(rows.k)};
+      sieves[own] = {group, reinterpret_cast<E*>(&shared + 1) + in_band * room, room,
+                     static_cast<int>(rows.k)};
       if constexpr (lanes == 1)
         sieves[own].sample(piece_in_row(first_row + in_band, columns), room);
     });
@@ -108,15 +118,21 @@ struct StagedRowsKernel {
   }
 };
 
-/// Enqueues all pieces of all rows, for a k that suits a warp.
+/// Enqueues all pieces of all rows, for a k up to `most_staged_winners`.
 template <class Order, class Exec, class Items>
 void run_staged(const Exec& exec, const Items& items, const Rows& rows,
                 const Lines<typename Order::Value>& out) {
   using Team = warp_task_team_t<Exec, Order>;
   const ZeroedScratch<Claims, Exec> claims(exec, 1);
-  const StagedRowsKernel<Team, Order, Items> kernel{items, rows, out, claims.data()};
-  Team::launch(exec, "winnow::select::staged_rows",
-               claiming_teams<Team>(exec, kernel.bands() * rows.pieces), kernel);
+  using Kernel = StagedRowsKernel<Team, Order, Items>;
+  // A CPU thread also keeps its sample in the buffer.
+  constexpr int least_room = Team::size == 1 ? 1024 : warp_buffer_entries<Team>;
+  const auto room = static_cast<int>(max(buffer_entries(rows.k), least_room));
+  const Kernel kernel{items, rows, room, out, claims.data()};
+  const auto bytes = static_cast<index_t>(sizeof(typename Kernel::Shared) +
+                                          sizeof(typename Kernel::E) * Kernel::band * room);
+  launch_with_memory<Team>(exec, "winnow::select::staged_rows",
+                           claiming_teams<Team>(exec, kernel.bands() * rows.pieces), bytes, kernel);
 }
 
 }  // namespace winnow::detail

@@ -42,9 +42,17 @@ struct Routing {
 template <class Team>
 inline constexpr int warps_of = Team::size / Team::Warp::lanes;
 
+/// The largest k for which two GPU teams with a buffer per warp fit on a multiprocessor.
+template <class Team, class Key, class Exec>
+index_t most_buffered_winners(const Exec& exec) {
+  constexpr index_t bytes_per_winner = buffer_entries(warps_of<Team> * sizeof(Entry<Key>));
+  constexpr int most = 512;
+  return min(largest_team_memory<Team>(exec) / 2 / bytes_per_winner, most);
+}
+
 /// For `count` tasks over `items` items. The longest task of a warp is `shares` times an equal
 /// share of all items, and a lane's is `lane_length` if there are tasks enough for the lanes.
-template <class Team, class Exec>
+template <class Team, class Key, class Exec>
 Routing choose_routing(const Exec& exec, index_t count, index_t items, index_t most_k,
                        double shares, index_t lane_length) {
   constexpr bool cpu = Team::size == 1;
@@ -60,8 +68,8 @@ Routing choose_routing(const Exec& exec, index_t count, index_t items, index_t m
   routing.most_winners_for_warp = min(routing.room / 2, most_shortlisted);
   routing.longest_for_warp = clamp(share, 2 * items_per_warp, longest_task);
   // Larger buffers leave room for fewer warps, which only beat teams on short lists.
-  constexpr int most_roomy_winners = 512;
-  const bool is_short = mean_length <= 2 * items_per_warp && most_k <= most_roomy_winners;
+  const bool is_short =
+      mean_length <= 2 * items_per_warp && most_k <= most_buffered_winners<Team, Key>(exec);
   if (lanes > 1 && (is_short || most_k <= routing.most_winners_for_warp)) {
     if (most_k > routing.most_winners_for_warp) routing.longest_for_warp = 2 * items_per_warp;
     routing.room = max(routing.room, static_cast<int>(buffer_entries(most_k)));
@@ -106,7 +114,7 @@ struct WarpTasksKernel {
     const bool is_open = own.k > 0 && !routing.to_lane(own);
     const bool together = is_open && routing.to_warp(own);
     if (is_open && !together) tasks.defer(own);
-    if constexpr (warp_buffer_entries < Team >> 0) {
+    if constexpr (warp_buffer_entries<Team> != 0) {
       const WarpGroup<Warp> group;
       std::uint32_t waiting = Warp::ballot(together);
       if (popcount(waiting) > 1) {
