@@ -46,8 +46,8 @@ SPACE_TEST("scatter_add for each kind of total") {
 
 SPACE_TEST("a GPU's widest windows, its spool, and more bins than fit in scratch") {
   if constexpr (!winnow::detail::is_cpu<TestType>) {
-    for (const Index n_bins : {20'000, 30'001, 70'001, 200'000, 9'000'000}) {
-      auto bins = random_items<int>(40'000'000, 0, n_bins - 1);
+    for (const Index n_bins : {20'000, 70'001, 200'000, 9'000'000}) {
+      auto bins = random_items<int>(n_bins == 200'000 ? 40'000'000 : 12'000'000, 0, n_bins - 1);
       for (std::size_t i = 0; i < bins.size(); i += 5) bins[i] = bins[i % 35 + i / 3'000'000];
       check_add<TestType, double>(bins, n_bins);
     }

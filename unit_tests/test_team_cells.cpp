@@ -3,8 +3,6 @@
 
 #include <winnow/accumulate.hpp>
 
-#include <thread>
-
 namespace test {
 
 namespace detail = winnow::detail;
@@ -73,27 +71,28 @@ TEST_CASE("exact cells carry, borrow and spill") {
   }
 }
 
-TEST_CASE("crowded cells of doubles lose nothing") {
-  constexpr int threads = 4;
-  constexpr int rounds = 200'000;
-  std::vector<double> memory(2 + detail::RealCells::extra_bytes / sizeof(double));
-  const auto cells = [&](int rank) {
-    return detail::RealCells(reinterpret_cast<std::byte*>(memory.data()), 2, rank);
-  };
+TEST_CASE("hot cells get rows while there are any, and lose nothing") {
+  constexpr int cells = 500;
+  std::vector<double> memory(cells + detail::HotRows::cells +
+                             detail::HotRows::bytes / sizeof(double));
+  const auto at = [&](int cell) { return reinterpret_cast<std::byte*>(memory.data() + cell); };
+  const detail::PlainCells<detail::PlainRule<double, winnow::Sum>> all(
+      at(0), cells + detail::HotRows::cells);
+  const detail::HotRows rows(at(cells + detail::HotRows::cells), cells);
   const detail::HostTeam team(0, 1);
-  cells(0).clear(team);
-  std::vector<std::thread> crowd;
-  crowd.reserve(threads);
-  for (int rank = 0; rank < threads; ++rank) {
-    crowd.emplace_back([own = cells(rank)] {
-      for (int round = 0; round < rounds; ++round)
-        own.add(round % 2, 1 + round % 2, true, [](double) {});
-    });
+  rows.clear(team);
+  std::vector<double> expected(cells);
+  int diverted = 0;
+  for (const int cell : random_items<int>(20'000, 0, cells - 1)) {
+    const int chosen = rows.choose(cell, cell, cell % 2 == 0, diverted);
+    diverted += chosen != cell ? 1 : 0;
+    all.add(chosen, cell, [](double) {});
+    expected[cell] += cell;
   }
-  for (auto& thread : crowd) thread.join();
-  cells(0).settle(team);
-  CHECK(cells(0).take(0) * 2 == threads * rounds);
-  CHECK(cells(0).take(1) == threads * rounds);
+  rows.settle(team, all);
+  CHECK(diverted > 2000);
+  expected.resize(cells + detail::HotRows::cells);
+  CHECK(std::equal(expected.begin(), expected.end(), memory.begin()));
 }
 
 }  // namespace test

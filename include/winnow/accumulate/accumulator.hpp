@@ -170,9 +170,11 @@ class Accumulator {
       // Neighbouring lanes may be adding to different accumulators.
       const auto address =
           reinterpret_cast<std::intptr_t>(&owner_.slots_[holds ? first + place : 0]);
-      holds = detail::merge_lane_runs(holds, address, value, [](Total left, Total right) {
-        return Rule::combine(left, right);
-      });
+      if (detail::compare_neighbours(holds, address).have_runs) {
+        holds = detail::merge_lane_runs(holds, address, value, [](Total left, Total right) {
+          return Rule::combine(left, right);
+        });
+      }
       owner_.common_.add(holds, first + place, value);
     }
 

@@ -69,7 +69,8 @@ class HostTeam {
     Kernel kernel;
     int teams;
 
-    void operator()(int index) const {
+    /// A lambda that stayed a call would force all that it captures out of the registers.
+    WINNOW_INLINE_ALL_CALLS void operator()(int index) const {
       // A copy on the stack cannot alias the kernel's outputs, so its fields stay in registers.
       const Kernel local = kernel;
       typename Kernel::Shared shared;

@@ -24,6 +24,12 @@
 #endif
 #endif
 
+#if defined(__GNUC__)
+#define WINNOW_INLINE_ALL_CALLS __attribute__((flatten))
+#else
+#define WINNOW_INLINE_ALL_CALLS
+#endif
+
 #if defined(WINNOW_HOST_CODE) && defined(__SSE2__)
 #include <emmintrin.h>
 #endif
@@ -175,15 +181,6 @@ KOKKOS_FORCEINLINE_FUNCTION T shared_compare_exchange(T* address, T expected, T 
   return atomicCAS(reinterpret_cast<Word*>(address), Word{expected}, Word{desired});
 #else
   return Kokkos::atomic_compare_exchange(address, expected, desired);
-#endif
-}
-
-KOKKOS_FORCEINLINE_FUNCTION std::uint64_t shared_exchange(std::uint64_t* address,
-                                                          std::uint64_t value) {
-#if defined(WINNOW_CUDA_CODE)
-  return atomicExch(reinterpret_cast<unsigned long long*>(address), value);
-#else
-  return Kokkos::atomic_exchange(address, value);
 #endif
 }
 

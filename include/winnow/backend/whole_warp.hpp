@@ -27,33 +27,41 @@ __device__ __forceinline__ T from_later_lane(const T& value, int distance) {
 
 #endif
 
-/// The lanes that construct this together meet again at `rejoin`. After a loop that retries an
-/// atomic, a GPU would otherwise run them apart for good.
-class Convoy {
- public:
-#if defined(WINNOW_CUDA_CODE)
-  __device__ __forceinline__ void rejoin() const { __syncwarp(lanes_); }
-
- private:
-  unsigned lanes_ = __activemask();
-#else
-  KOKKOS_FORCEINLINE_FUNCTION static void rejoin() {}
-#endif
+/// What a lane learns by comparing its key with that of the next lane.
+struct Neighbours {
+  bool repeats = false;    ///< this lane's key probably is the next one's
+  bool have_runs = false;  ///< so many do that `merge_lane_runs` pays
 };
 
-/// Where many neighbouring lanes that hold a value have equal keys, combines each run's values into
-/// its first lane. Returns whether this lane still holds one.
+KOKKOS_FORCEINLINE_FUNCTION Neighbours compare_neighbours([[maybe_unused]] bool holds,
+                                                          [[maybe_unused]] index_t key) {
+#if defined(WINNOW_CUDA_CODE)
+  constexpr int least_merged = 12;
+  if (__activemask() != ~0U) return {};
+  const std::uint32_t low = holds ? static_cast<std::uint32_t>(key) : ~0U;
+  const bool repeats = __shfl_sync(~0U, low, own_lane() + 1) == low && holds;
+  return {repeats, popcount(__ballot_sync(~0U, repeats)) >= least_merged};
+#else
+  return {};
+#endif
+}
+
+/// False in all lanes that call this together, unless `flag` is set in all of them.
+KOKKOS_FORCEINLINE_FUNCTION bool holds_for_all(bool flag) {
+#if defined(WINNOW_CUDA_CODE)
+  return __all_sync(__activemask(), flag) != 0;
+#else
+  return flag;
+#endif
+}
+
+/// For a warp that `have_runs`: combines the values of neighbouring lanes with equal keys into the
+/// first of them. Returns whether this lane still holds one.
 template <class T, class Combine>
 KOKKOS_FORCEINLINE_FUNCTION bool merge_lane_runs(bool holds, [[maybe_unused]] index_t key,
                                                  [[maybe_unused]] T& value,
                                                  [[maybe_unused]] const Combine& combine) {
 #if defined(WINNOW_CUDA_CODE)
-  constexpr int least_merged = 12;
-  if (__activemask() != ~0U) return holds;
-  const std::uint32_t low = holds ? static_cast<std::uint32_t>(key) : ~0U;
-  const bool seems_equal = from_later_lane(low, 1) == low;
-  if (popcount(__ballot_sync(~0U, seems_equal && holds)) < least_merged) return holds;
-
   const bool equal = from_later_lane(holds ? key : index_t{no_index}, 1) == key;
   const std::uint32_t joins_next = __ballot_sync(~0U, equal && holds) & (~0U >> 1U);
   const int followers = lowest_bit(~(joins_next >> own_lane()));

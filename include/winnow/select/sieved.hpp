@@ -36,6 +36,12 @@ struct LastTask {
   }
 };
 
+/// A source that needs pieces, yet stays in the cache, is searched faster than many winners are
+/// sieved twice.
+inline bool is_quicker_by_radix(index_t n, index_t k) {
+  return k > 384 && n >= 1 << 15 && n < 1 << 21;
+}
+
 /// A bracket, where its three more launches cost less than what it saves the last team, or the
 /// first teams' barriers.
 template <class T, class Exec>

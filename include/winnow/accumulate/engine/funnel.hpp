@@ -38,9 +38,11 @@ class Funnel {
         plan_(plan),
         common_(far.common),
         spool_(team, far.spool, reinterpret_cast<std::uint32_t*>(memory + plan.far_at)),
-        own_cells_(memory, plan.cells(), 0),
-        team_cells_(memory, plan.cells(), team.rank()),
+        own_cells_(memory, plan.cells()),
+        team_cells_(memory, plan.cells() + (minds_crowds<Rule> ? HotRows::cells : 0)),
+        hot_rows_(memory + plan.tags_at - (minds_crowds<Rule> ? HotRows::bytes : 0), plan.cells()),
         tags_(reinterpret_cast<std::uint32_t*>(memory + plan.tags_at)),
+        rank_(team.rank()),
         slice_(slice),
         copy_(team.rank() & (plan.copies - 1)) {
     if (strategy.alone) {
@@ -49,6 +51,7 @@ class Funnel {
       own_cells_.clear(team);
     } else {
       team_cells_.clear(team);
+      if constexpr (minds_crowds<Rule>) hot_rows_.clear(team);
     }
     for (int at = team.rank(); at < plan.cache_size(); at += Team::size) tags_[at] = no_tag;
     team.barrier();
@@ -59,6 +62,10 @@ class Funnel {
     if (strategy_.all_near && (strategy_.alone || !Rule::combines_runs)) {
       if (holds) add_to_cell(static_cast<int>(slot) * plan_.copies + copy_, slot, value);
       if (strategy_.alone) copy_ = (copy_ + 1) & (plan_.copies - 1);
+      return;
+    }
+    if (is_quick(holds, slot)) {
+      if (holds) add_to_cell(static_cast<int>(slot), slot, value);
       return;
     }
     const bool continues = is_run_slot(slot) && Rule::can_grow(run_);
@@ -72,7 +79,10 @@ class Funnel {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void empty_cache(const Team& team) {
     team.barrier();
-    if (!strategy_.alone) team_cells_.settle(team);
+    if constexpr (minds_crowds<Rule>) {
+      if (!strategy_.alone) hot_rows_.settle(team, team_cells_);
+      team.barrier();
+    }
     for (int at = team.rank(); at < plan_.cache_size(); at += Team::size) {
       const std::uint32_t tag = tags_[at];
       tags_[at] = no_tag;
@@ -109,17 +119,33 @@ class Funnel {
     return !strategy_.all_near || plan_.copies < uncrowded_copies;
   }
 
+  /// The slots of an exact sum seldom all fit the window, though its values mostly do. Those are
+  /// spared the stages between, where arithmetic on 128 bits is dear.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_quick(bool holds, index_t slot) const {
+    if (!std::same_as<Rule, ExactRule> || strategy_.all_near) return false;
+    const bool fits = !holds || (slot < plan_.window && plan_.slices == 1);
+    return strategy_.alone ? fits
+                           : !compare_neighbours(holds, slot).have_runs && holds_for_all(fits);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void deliver(bool holds) {
-    const Convoy convoy;
     Partial value = run_;
-    if (!strategy_.alone && is_crowded()) {
+    const Neighbours neighbours =
+        !strategy_.alone && is_crowded() ? compare_neighbours(holds, run_slot_) : Neighbours{};
+    if (neighbours.have_runs) {
       holds = merge_lane_runs(
           holds, run_slot_, value,
           [](const Partial& left, const Partial& right) { return Rule::combine(left, right); });
     }
+    const auto add_near = [&](int first_copy, int cell) {
+      if (minds_crowds<Rule> && !strategy_.alone && is_crowded())
+        cell = hot_rows_.choose(first_copy, cell, neighbours.repeats, rank_);
+      add_to_cell(cell, run_slot_, value);
+    };
     if (strategy_.all_near) {
-      if (holds) add_to_cell(static_cast<int>(run_slot_) * plan_.copies + copy_, run_slot_, value);
-      return convoy.rejoin();
+      const int first_copy = static_cast<int>(run_slot_) * plan_.copies;
+      if (holds) add_near(first_copy, first_copy + copy_);
+      return;
     }
     const auto in_window = static_cast<std::uint64_t>(run_slot_ - slice_ * plan_.window);
     int cell = static_cast<int>(in_window);
@@ -127,11 +153,9 @@ class Funnel {
       holds = plan_.slices == 1 || (run_slot_ >= 2 * plan_.window && (run_slot_ & 1) == slice_);
       cell = holds ? cached_cell(run_slot_) : -1;
     }
-    if (holds && cell >= 0) add_to_cell(cell, run_slot_, value);
+    if (holds && cell >= 0) add_near(cell, cell);
     holds = holds && cell < 0 && !(strategy_.may_spool && spool_.push(run_slot_, value));
-    convoy.rejoin();
     add_far(holds, run_slot_, value);
-    convoy.rejoin();
   }
 
   /// Mixes the tag into the low bits of a slot, and turns the result back into those bits.
@@ -157,7 +181,7 @@ class Funnel {
     if (strategy_.alone) {
       own_cells_.add_alone(cell, value, spill);
     } else {
-      team_cells_.add(cell, value, is_crowded(), spill);
+      team_cells_.add(cell, value, spill);
     }
   }
 
@@ -193,7 +217,9 @@ class Funnel {
   SpoolWriter<Rule> spool_;
   PlainCells<Rule> own_cells_;
   team_cells_t<Rule> team_cells_;
+  HotRows hot_rows_;
   std::uint32_t* tags_;
+  int rank_;
   int slice_;
   int copy_;
   index_t run_slot_ = no_index;

@@ -110,8 +110,8 @@ class Intake : public BinChecks<Intake<Rule>> {
         const int plane = section_.blocks == Blocks::all
                               ? term.block
                               : Blocks::place_among(section_.blocks, term.block);
-        funnel_.add(holds && !Rule::is_identity(term.wide), plane * section_.count + place,
-                    term.wide);
+        const auto slot = static_cast<std::uint32_t>(plane * section_.count + place);
+        funnel_.add(holds && !Rule::is_identity(term.wide), slot, term.wide);
       });
     } else {
       funnel_.add(holds, place, static_cast<typename Rule::Partial>(value));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/accumulate/engine/cells.hpp>
+#include <winnow/accumulate/engine/hot_rows.hpp>
 #include <winnow/accumulate/engine/locked_totals.hpp>
 #include <winnow/accumulate/engine/spool.hpp>
 
@@ -33,9 +34,9 @@ struct Workload {
 /// `alone` says that a team is one CPU thread.
 template <class Rule>
 Plan make_plan(const Workload& work, bool alone, index_t memory) {
-  using Cells = team_cells_t<Rule>;
+  const bool has_rows = !alone && minds_crowds<Rule>;
   constexpr index_t cell_bytes = sizeof(typename Rule::Partial);
-  const index_t extra_bytes = alone ? 0 : Cells::extra_bytes;
+  const index_t extra_bytes = has_rows ? HotRows::cells * cell_bytes + HotRows::bytes : 0;
   const index_t far_bytes = alone ? sizeof(typename LockedTotals<Rule>::Batches)
                                   : most_spool_ranges * sizeof(std::uint32_t);
   const index_t room = memory - extra_bytes - (alone ? 0 : far_bytes + vector_bytes);
@@ -45,10 +46,12 @@ Plan make_plan(const Workload& work, bool alone, index_t memory) {
   if (work.in_one_section && work.slots <= work.items_per_team && work.slots * cell_bytes <= room) {
     // On a CPU the copies let consecutive additions to one slot overlap; they must stay in its L1.
     constexpr int least_items_per_copy = 8;
-    const index_t for_copies = alone ? 8 << 10 : min(room, 64 << 10);
+    const index_t for_copies = alone ? 8 << 10 : min(room, (has_rows ? 128 : 64) << 10);
     const index_t slots = max(work.slots, 1);
     const int worthwhile = items_within(work.items_per_team, slots * least_items_per_copy,
-                                        alone ? 8 : Cells::most_copies);
+                                        alone      ? 8
+                                        : has_rows ? 1024
+                                                   : word_bits);
     plan.window = static_cast<int>(work.slots);
     plan.copies = items_within(for_copies, slots * cell_bytes, worthwhile);
   } else {

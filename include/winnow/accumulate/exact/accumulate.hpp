@@ -114,7 +114,7 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
   constexpr int ordinary_blocks = 3;
   const index_t affordable = totals_budget<Producer>(walk) / static_cast<index_t>(sizeof(Limbs));
   const index_t wanted = min(places * Blocks::count, max(places * ordinary_blocks, small_totals));
-  Sections sections{places, min(wanted, affordable), Blocks::all};
+  Sections sections{places, min(min(wanted, affordable), highest<int>), Blocks::all};
 
   const Scratch<std::uint64_t, Exec> used(exec, 1);
   index_t most_sections = 1;

@@ -41,7 +41,7 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   using T = typename Order::Value;
   using Team = warp_task_team_t<Exec, Order>;
   // A team sorts this many winners in the time that the launches for one row take.
-  constexpr index_t winners_worth_launches = 512;
+  constexpr index_t winners_worth_launches = 700;
   if (rows.k > most_shortlisted &&
       rows.k >= min(rows.rows * winners_worth_launches, most_winners_of_huge_list)) {
     return select_row_by_row<Order>(exec, items, rows, out);
@@ -49,8 +49,9 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
 
   bool columnar = false;
   if constexpr (Items::may_be_columnar) columnar = items.grid.fastest == 0 && rows.rows > 1;
-  // Lanes read a column-major source in memory order, so they keep their lead for longer.
-  const index_t lane_length = columnar ? 400 : 160;
+  // A lane's time grows with k. It reads a column-major source in memory order, so it keeps its
+  // lead there for longer.
+  const index_t lane_length = (rows.k <= most_inserted / 2 ? 256 : 170) * (columnar ? 2 : 1);
   // Half of a GPU's warps are enough to keep its memory busy.
   const double shares = Team::size == 1 ? 0.25 : 2;
   const index_t n = rows.rows * rows.length;

@@ -127,7 +127,9 @@ void run_in_teams(const Exec& exec, const Items& items, const Tasks& tasks, cons
                   const PieceWinners<typename Order::Value>& pieces = {}) {
   using Kernel = TeamTasksKernel<Team, Order, Items, Tasks>;
   constexpr index_t entry_bytes = sizeof(typename Kernel::E);
-  const index_t wanted = max(buffer_entries(load.most_k), team_buffer_entries);
+  constexpr index_t roomy_bytes = 32 << 10;
+  const index_t wanted =
+      max(buffer_entries(load.most_k), max(team_buffer_entries, roomy_bytes / entry_bytes));
   const bool fits = Kernel::task_bytes + wanted * entry_bytes <= largest_team_memory<Team>(exec);
   const index_t room = fits ? wanted : team_buffer_entries;
   const ZeroedScratch<Claims, Exec> claims(exec, 1);

@@ -69,7 +69,7 @@ Routing choose_routing(const Exec& exec, index_t count, index_t items, index_t m
   routing.longest_for_warp = clamp(share, 2 * items_per_warp, longest_task);
   // Larger buffers leave room for fewer warps, which only beat teams on short lists.
   const bool is_short =
-      mean_length <= 2 * items_per_warp && most_k <= most_buffered_winners<Team, Key>(exec);
+      mean_length <= items_per_warp && most_k <= most_buffered_winners<Team, Key>(exec);
   if (lanes > 1 && (is_short || most_k <= routing.most_winners_for_warp)) {
     if (most_k > routing.most_winners_for_warp) routing.longest_for_warp = 2 * items_per_warp;
     routing.room = max(routing.room, static_cast<int>(buffer_entries(most_k)));
