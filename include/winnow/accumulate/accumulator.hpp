@@ -161,12 +161,13 @@ class Accumulator {
     template <class Number>
     KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Number number) const {
       auto value = static_cast<Total>(number);
-      const index_t first =
-          owner_.copies_ > 1 ? owner_.chooser_.own(owner_.copies_) * owner_.stride_ : 0;
-      if (owner_.has_own_copies()) {
-        if (holds) Rule::add_to(owner_.totals_.data()[first + place], value);
+      if (owner_.has_own_copies()) [[likely]] {
+        const int copy = owner_.chooser_.own(owner_.copies_);
+        if (holds) Rule::add_to(owner_.slots_.data[copy * owner_.stride_ + place], value);
         return;
       }
+      const index_t first =
+          detail::is_cpu<Exec> ? 0 : owner_.chooser_.own(owner_.copies_) * owner_.stride_;
       // Neighbouring lanes may be adding to different accumulators.
       const auto address =
           reinterpret_cast<std::intptr_t>(&owner_.slots_[holds ? first + place : 0]);

@@ -110,6 +110,16 @@ class Funnel {
   }
 
  private:
+  /// Not a lambda, which a compiler may leave a call that keeps the whole funnel in memory.
+  struct Spill {
+    const Funnel& funnel;
+    index_t slot;
+
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(const Partial& value) const {
+      funnel.add_far(true, slot, value);
+    }
+  };
+
   KOKKOS_FORCEINLINE_FUNCTION bool is_run_slot(index_t slot) const {
     return strategy_.all_near ? static_cast<int>(slot) == static_cast<int>(run_slot_)
                               : slot == run_slot_;
@@ -137,14 +147,9 @@ class Funnel {
           holds, run_slot_, value,
           [](const Partial& left, const Partial& right) { return Rule::combine(left, right); });
     }
-    const auto add_near = [&](int first_copy, int cell) {
-      if (minds_crowds<Rule> && !strategy_.alone && is_crowded())
-        cell = hot_rows_.choose(first_copy, cell, neighbours.repeats, rank_);
-      add_to_cell(cell, run_slot_, value);
-    };
     if (strategy_.all_near) {
       const int first_copy = static_cast<int>(run_slot_) * plan_.copies;
-      if (holds) add_near(first_copy, first_copy + copy_);
+      if (holds) add_to_cell(spread(first_copy, first_copy + copy_, neighbours), run_slot_, value);
       return;
     }
     const auto in_window = static_cast<std::uint64_t>(run_slot_ - slice_ * plan_.window);
@@ -153,9 +158,14 @@ class Funnel {
       holds = plan_.slices == 1 || (run_slot_ >= 2 * plan_.window && (run_slot_ & 1) == slice_);
       cell = holds ? cached_cell(run_slot_) : -1;
     }
-    if (holds && cell >= 0) add_near(cell, cell);
+    if (holds && cell >= 0) add_to_cell(spread(cell, cell, neighbours), run_slot_, value);
     holds = holds && cell < 0 && !(strategy_.may_spool && spool_.push(run_slot_, value));
     add_far(holds, run_slot_, value);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION int spread(int first_copy, int cell, Neighbours neighbours) const {
+    if (!minds_crowds<Rule> || strategy_.alone || !is_crowded()) return cell;
+    return hot_rows_.choose(first_copy, cell, neighbours.repeats, rank_);
   }
 
   /// Mixes the tag into the low bits of a slot, and turns the result back into those bits.
@@ -177,7 +187,7 @@ class Funnel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_to_cell(int cell, index_t slot, const Partial& value) const {
-    const auto spill = [&](const Partial& spilled) { add_far(true, slot, spilled); };
+    const Spill spill{*this, slot};
     if (strategy_.alone) {
       own_cells_.add_alone(cell, value, spill);
     } else {

@@ -106,13 +106,14 @@ class Intake : public BinChecks<Intake<Rule>> {
       holds = holds && is_below(place, section_.count);
     }
     if constexpr (std::same_as<Rule, ExactRule>) {
-      for_terms(value, [&](const Term& term) {
+      for (int which = 0; which < term_count<Real>; ++which) {
+        const Term term = term_of(value, which);
         const int plane = section_.blocks == Blocks::all
                               ? term.block
                               : Blocks::place_among(section_.blocks, term.block);
         const auto slot = static_cast<std::uint32_t>(plane * section_.count + place);
         funnel_.add(holds && !Rule::is_identity(term.wide), slot, term.wide);
-      });
+      }
     } else {
       funnel_.add(holds, place, static_cast<typename Rule::Partial>(value));
     }

@@ -17,9 +17,10 @@ struct BlockSurvey {
       put(true, 0, value.real());
       put(true, 0, value.imag());
     } else {
-      for_terms(value, [&](const Term& term) {
+      for (int which = 0; which < term_count<Value>; ++which) {
+        const Term term = term_of(value, which);
         if (!ExactRule::is_identity(term.wide)) used |= std::uint64_t{1} << term.block;
-      });
+      }
     }
   }
 

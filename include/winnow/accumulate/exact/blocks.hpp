@@ -128,17 +128,19 @@ KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value) {
            static_cast<std::uint64_t>((mantissa >> 1) >> (63 - shift))}};
 }
 
-/// Calls `use(term)` for each of the one or two terms whose sum is `value`.
-template <Number T, class Use>
-KOKKOS_FORCEINLINE_FUNCTION void for_terms(T value, const Use& use) {
+/// A 64-bit integer is the sum of two terms, and any other number is one.
+template <Number T>
+inline constexpr int term_count = std::integral<T> && sizeof(T) == sizeof(double) ? 2 : 1;
+
+template <Number T>
+KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value, [[maybe_unused]] int which) {
   if constexpr (std::floating_point<T>) {
-    use(term_of(value));
-  } else if constexpr (sizeof(T) < sizeof(double)) {
-    use(term_of(static_cast<double>(value)));
+    return term_of(value);
+  } else if constexpr (term_count<T> == 1) {
+    return term_of(static_cast<double>(value));
   } else {
     const T low = value & highest<std::uint32_t>;
-    use(term_of(static_cast<double>(low)));
-    use(term_of(static_cast<double>(value - low)));
+    return term_of(static_cast<double>(which == 0 ? low : value - low));
   }
 }
 

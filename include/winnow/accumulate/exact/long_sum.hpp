@@ -27,11 +27,12 @@ class LongSum {
 
   template <Number T>
   KOKKOS_FUNCTION void add(T value) {
-    for_terms(value, [&](const Term& term) {
+    for (int which = 0; which < term_count<T>; ++which) {
+      const Term term = term_of(value, which);
       Limbs limbs{};
       ExactRule::add_to(limbs, term.wide);
       if (!ExactRule::is_identity(term.wide)) add(term.block, limbs);
-    });
+    }
   }
 
   /// Up to 2^28 additions and mergers may go into one sum.
