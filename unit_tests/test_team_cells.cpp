@@ -7,13 +7,14 @@ namespace test {
 
 namespace detail = winnow::detail;
 
-/// Passes all items through the funnel of each slice, in the memory that a GPU team has.
+/// Passes all items through a funnel, in the memory that a GPU team has.
 template <class Rule, class ValueAt>
 std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index slots,
                                              const ValueAt& value_at) {
   const auto n = std::ssize(bins);
+  const int ranges = slots > 100'000 ? 2 : 0;
   const detail::Plan plan =
-      detail::make_plan<Rule>({slots, slots, n, true, true}, false, 200 << 10);
+      detail::make_plan<Rule>({slots, slots, n, ranges, true}, false, 200 << 10);
   std::vector<typename Rule::Total> totals(slots);
   const detail::Slots<typename Rule::Total> all{totals.data(), 1, slots};
   // Two ranges, whose lists hold only a part of what reaches them.
@@ -21,24 +22,26 @@ std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index
   std::vector<typename detail::Spool<Rule>::Record> records(2 * capacity);
   std::uint32_t sizes[2]{};
   const detail::FarTotals<Rule> far{
-      all, {all, n}, nullptr, {2, detail::bit_width(slots) - 1, capacity, records.data(), sizes}};
+      all,
+      {all, n},
+      nullptr,
+      {ranges, detail::bit_width(slots) - 1, capacity, records.data(), sizes}};
   std::vector<double> memory(plan.bytes / sizeof(double) + 1);
   const detail::HostTeam team(0, 1);
-  for (int slice = 0; slice < plan.slices; ++slice) {
-    detail::Funnel<Rule> funnel(team, {false, plan.cache_bits == 0, true}, plan, far,
-                                reinterpret_cast<std::byte*>(memory.data()), slice);
-    for (Index i = 0; i < n; ++i) {
-      funnel.add(true, bins[i], value_at(i));
-      if (i == n / 2) funnel.empty_cache(team);
-    }
-    funnel.close(team);
-    detail::HostTeam::launch(Host(), "unspool", 2,
-                             detail::UnspoolKernel<detail::HostTeam, Rule>{far.spool, far.common});
+  detail::Funnel<Rule> funnel(team, {false, plan.cache_bits == 0, true}, plan, far,
+                              reinterpret_cast<std::byte*>(memory.data()));
+  for (Index i = 0; i < n; ++i) {
+    funnel.add(true, bins[i], value_at(i));
+    if (i % 12'000 == 0) funnel.end_step(team);
+    if (i == n / 2) funnel.empty_cache(team);
   }
+  funnel.close(team);
+  detail::HostTeam::launch(Host(), "unspool", ranges,
+                           detail::UnspoolKernel<detail::HostTeam, Rule>{far.spool, far.common});
   return totals;
 }
 
-TEST_CASE("window, slices, cache and spool, with each kind of cell") {
+TEST_CASE("window, cache and spool, with each kind of cell") {
   for (const Index slots : {3, 5000, 30'000, 70'000, 500'000}) {
     CAPTURE(slots);
     const auto bins = random_items<int>(100'000, 0, slots - 1);

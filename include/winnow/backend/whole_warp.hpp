@@ -29,8 +29,10 @@ __device__ __forceinline__ T from_later_lane(const T& value, int distance) {
 
 /// What a lane learns by comparing its key with that of the next lane.
 struct Neighbours {
-  bool repeats = false;    ///< this lane's key probably is the next one's
-  bool have_runs = false;  ///< so many do that `merge_lane_runs` pays
+  bool repeats = false;  ///< this lane's key probably is the next one's
+  bool any_holds = false;
+  bool any_repeats = false;
+  bool have_runs = false;  ///< so many repeat that `merge_lane_runs` pays
 };
 
 KOKKOS_FORCEINLINE_FUNCTION Neighbours compare_neighbours([[maybe_unused]] bool holds,
@@ -40,7 +42,9 @@ KOKKOS_FORCEINLINE_FUNCTION Neighbours compare_neighbours([[maybe_unused]] bool 
   if (__activemask() != ~0U) return {};
   const std::uint32_t low = holds ? static_cast<std::uint32_t>(key) : ~0U;
   const bool repeats = __shfl_sync(~0U, low, own_lane() + 1) == low && holds;
-  return {repeats, popcount(__ballot_sync(~0U, repeats)) >= least_merged};
+  const std::uint32_t repeating = __ballot_sync(~0U, repeats);
+  return {repeats, __any_sync(~0U, holds) != 0, repeating != 0,
+          popcount(repeating) >= least_merged};
 #else
   return {};
 #endif

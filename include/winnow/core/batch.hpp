@@ -54,6 +54,15 @@ struct Place {
   index_t available;
 };
 
+/// One of Size threads.
+template <int Size>
+struct Among {
+  static constexpr int size = Size;
+  int own;
+
+  KOKKOS_FORCEINLINE_FUNCTION int rank() const { return own; }
+};
+
 /// Whether the batch at `place` can be loaded with no test per item.
 template <class Shape, class Source>
 KOKKOS_FORCEINLINE_FUNCTION bool is_whole_batch(const Source& source, Place place) {
@@ -75,6 +84,14 @@ KOKKOS_FORCEINLINE_FUNCTION auto with_batch(const Source& source, Place place,
   for (int j = 0; j < Shape::count; ++j) buffer[j] = {};
   if (available > 0) source.template load_some<Shape>(place.first, available, buffer);
   return use(buffer, [available](int j) { return Shape::offset(j) < available; });
+}
+
+/// A hint that the lanes will soon load their batches, of which this thread's starts at `first`.
+template <class Shape, class Source>
+KOKKOS_FORCEINLINE_FUNCTION void will_read_batch(const Source& source, index_t first) {
+  const index_t in_span = Shape::lanes == 1 ? 0 : first & (Shape::span - 1);
+  source.will_read(Among<Shape::lanes>{static_cast<int>(in_span) / Shape::group}, first - in_span,
+                   Shape::span);
 }
 
 /// Returns the batch at `place`, perhaps loaded into `buffer`. Items that do not exist are zero.

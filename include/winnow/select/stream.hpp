@@ -4,7 +4,6 @@
 
 #include <winnow/core/scratch.hpp>
 #include <winnow/core/walk.hpp>
-#include <winnow/core/warp_group.hpp>
 #include <winnow/select/heap_shortlist.hpp>
 
 #include <numeric>
@@ -91,8 +90,7 @@ struct StreamKernel {
       const Place place = walk.place(batch);
       const Candidate<Key> bound = list.bound();
       if (bound.key == Order::best_key && place.first > bound.index) continue;
-      winners.items.will_read(WarpGroup<SingleLane>{},
-                              place.first + cpu_items_ahead<typename Order::Value>, Shape::count);
+      will_read_batch<Shape>(winners.items, place.first + cpu_items_ahead<typename Order::Value>);
       typename Order::Value buffer[Shape::count];
       const typename Order::Value* items = nullptr;
       const MayBeat<Order> may_beat(bound, place.first);

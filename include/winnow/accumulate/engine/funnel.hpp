@@ -10,9 +10,9 @@ namespace winnow::detail {
 /// A kernel fixes these when it is compiled, so the tests of them vanish once its body is inlined.
 /// They are not template parameters because a Sink has one type under every strategy.
 struct Strategy {
-  bool alone;     ///< the team is one CPU thread
-  bool all_near;  ///< the window holds all slots
-  bool may_spool;
+  bool alone;       ///< the team is one CPU thread
+  bool all_near;    ///< the window holds all slots
+  bool in_batches;  ///< each step brings all lanes as many values
 };
 
 template <class Rule>
@@ -30,20 +30,18 @@ class Funnel {
   static constexpr int uncrowded_copies = 32;
 
  public:
-  /// `slice` says which window is this team's, if there are two.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION Funnel(const Team& team, Strategy strategy, const Plan& plan,
-                                     const FarTotals<Rule>& far, std::byte* memory, int slice)
+                                     const FarTotals<Rule>& far, std::byte* memory)
       : strategy_(strategy),
         plan_(plan),
         common_(far.common),
-        spool_(team, far.spool, reinterpret_cast<std::uint32_t*>(memory + plan.far_at)),
+        spool_(team, far.spool, memory + plan.far_at, plan.spool_room),
         own_cells_(memory, plan.cells()),
         team_cells_(memory, plan.cells() + (minds_crowds<Rule> ? HotRows::cells : 0)),
         hot_rows_(memory + plan.tags_at - (minds_crowds<Rule> ? HotRows::bytes : 0), plan.cells()),
         tags_(reinterpret_cast<std::uint32_t*>(memory + plan.tags_at)),
         rank_(team.rank()),
-        slice_(slice),
         copy_(team.rank() & (plan.copies - 1)) {
     if (strategy.alone) {
       locked_ = {far.slots, far.locks,
@@ -75,6 +73,14 @@ class Funnel {
     run_slot_ = slot;
   }
 
+  /// All threads of the team call this together, after each step.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void end_step(const Team& team) {
+    Team::Warp::barrier();
+    if (!strategy_.all_near && strategy_.in_batches) spool_.flush(team, common_);
+    watched_ = max(watched_, 1);
+  }
+
   /// All threads of the team call this together. It makes room for the slots that are hot next.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void empty_cache(const Team& team) {
@@ -97,14 +103,14 @@ class Funnel {
   KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) {
     deliver(run_slot_ != no_index);
     empty_cache(team);
-    spool_.close(team);
+    end_step(team);
     fold_copies(team);
     // Teams start at different slots, so that they do not queue for the same ones.
     const auto start = static_cast<int>(index_t{plan_.window} * team.index() / team.count());
     for (int done = team.rank(); done < plan_.window; done += Team::size) {
       const int at = start + done - (start + done < plan_.window ? 0 : plan_.window);
       const Partial partial = take(at * plan_.copies);
-      add_far(!Rule::is_identity(partial), slice_ * plan_.window + at, partial);
+      add_far(!Rule::is_identity(partial), at, partial);
     }
     if (strategy_.alone) locked_.close(locked_ranges * team.index() / team.count());
   }
@@ -125,23 +131,34 @@ class Funnel {
                               : slot == run_slot_;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_crowded() const {
-    return !strategy_.all_near || plan_.copies < uncrowded_copies;
+  KOKKOS_FORCEINLINE_FUNCTION bool is_watching() const {
+    return !strategy_.alone && watched_ > 0 &&
+           (!strategy_.all_near || plan_.copies < uncrowded_copies);
+  }
+
+  /// Lanes compare their slots once a step, and then for as long as that keeps finding equal ones.
+  KOKKOS_FORCEINLINE_FUNCTION Neighbours watch(bool holds, index_t slot) {
+    constexpr int patience = 32;
+    if (!is_watching()) return {};
+    const Neighbours neighbours = compare_neighbours(holds, slot);
+    watched_ = neighbours.any_repeats
+                   ? patience
+                   : watched_ - (strategy_.in_batches && neighbours.any_holds ? 1 : 0);
+    return neighbours;
   }
 
   /// The slots of an exact sum seldom all fit the window, though its values mostly do. Those are
   /// spared the stages between, where arithmetic on 128 bits is dear.
   KOKKOS_FORCEINLINE_FUNCTION bool is_quick(bool holds, index_t slot) const {
     if (!std::same_as<Rule, ExactRule> || strategy_.all_near) return false;
-    const bool fits = !holds || (slot < plan_.window && plan_.slices == 1);
+    const bool fits = !holds || slot < plan_.window;
     return strategy_.alone ? fits
                            : !compare_neighbours(holds, slot).have_runs && holds_for_all(fits);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void deliver(bool holds) {
     Partial value = run_;
-    const Neighbours neighbours =
-        !strategy_.alone && is_crowded() ? compare_neighbours(holds, run_slot_) : Neighbours{};
+    const Neighbours neighbours = watch(holds, run_slot_);
     if (neighbours.have_runs) {
       holds = merge_lane_runs(
           holds, run_slot_, value,
@@ -152,19 +169,16 @@ class Funnel {
       if (holds) add_to_cell(spread(first_copy, first_copy + copy_, neighbours), run_slot_, value);
       return;
     }
-    const auto in_window = static_cast<std::uint64_t>(run_slot_ - slice_ * plan_.window);
-    int cell = static_cast<int>(in_window);
-    if (holds && in_window >= static_cast<std::uint64_t>(plan_.window)) {
-      holds = plan_.slices == 1 || (run_slot_ >= 2 * plan_.window && (run_slot_ & 1) == slice_);
-      cell = holds ? cached_cell(run_slot_) : -1;
-    }
+    const int cell = run_slot_ < plan_.window ? static_cast<int>(run_slot_)
+                     : holds                  ? cached_cell(run_slot_)
+                                              : -1;
     if (holds && cell >= 0) add_to_cell(spread(cell, cell, neighbours), run_slot_, value);
-    holds = holds && cell < 0 && !(strategy_.may_spool && spool_.push(run_slot_, value));
+    holds = holds && cell < 0 && !(strategy_.in_batches && spool_.push(run_slot_, value));
     add_far(holds, run_slot_, value);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int spread(int first_copy, int cell, Neighbours neighbours) const {
-    if (!minds_crowds<Rule> || strategy_.alone || !is_crowded()) return cell;
+    if (!minds_crowds<Rule> || !is_watching()) return cell;
     return hot_rows_.choose(first_copy, cell, neighbours.repeats, rank_);
   }
 
@@ -230,8 +244,8 @@ class Funnel {
   HotRows hot_rows_;
   std::uint32_t* tags_;
   int rank_;
-  int slice_;
   int copy_;
+  int watched_ = 1;  ///< the values to come for which lanes compare their slots
   index_t run_slot_ = no_index;
   Partial run_{};
 };

@@ -1,5 +1,6 @@
-// The kernel of all accumulation. A producer's `feed<Shape>(place, intake)` contributes one batch
-// of its walk. It also names its `team_for<Exec>`, and says whether it is `repeatable`.
+// The kernel of all accumulation. A producer's `feed<Shape>(place, intake, next)` contributes one
+// batch of its walk, and may ask for the one at item `next`. It also names its `team_for<Exec>`,
+// and says whether it is `repeatable`.
 #pragma once
 
 #include <winnow/accumulate/engine/intake.hpp>
@@ -38,30 +39,32 @@ struct AccumulateKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
     const Section section = to.sections[to.section];
     if (to.section > 0 && section.count == 0) return;
-    const int slices = AllNear || !Producer::repeatable ? 1 : plan.slices;
-    const int slice = team.index() % slices;
     Funnel<Rule> funnel(team, {Team::size == 1, AllNear, Team::size > 1 && Producer::repeatable},
-                        plan, far, memory, slice);
+                        plan, far, memory);
     Intake<Rule> intake(to.layout, section, AllNear, funnel);
+    using Shape = typename Walk::Shape;
+    const index_t items_ahead =
+        Team::size == 1 ? cpu_items_ahead<double>
+                        : index_t{AllNear ? team.count() : 1} * Team::size * Shape::count;
     const auto feed = [&](Place place) {
-      producer.template feed<typename Walk::Shape>(place, intake);
-      Team::Warp::barrier();
+      producer.template feed<Shape>(place, intake, place.first + items_ahead);
+      funnel.end_step(team);
     };
     if constexpr (AllNear) {
       for_own_batches(team, walk, feed);
     } else {
       // Consecutive items tend to share their bins, so a team with a cache keeps to one share.
       constexpr int items_per_stint = Team::size == 1 ? 1 << 16 : 1 << 18;
-      constexpr int stint = items_per_stint / (Team::size * Walk::Shape::count);
-      const Range steps = share_of(round.steps.last - round.steps.first, team.index() / slices,
-                                   team.count() / slices);
+      constexpr int stint = items_per_stint / (Team::size * Shape::count);
+      const Range steps =
+          share_of(round.steps.last - round.steps.first, team.index(), team.count());
       for (index_t step = steps.first; step < steps.last; ++step) {
         feed(walk.place((round.steps.first + step) * Team::size + team.rank()));
         if ((step + 1) % stint == 0) funnel.empty_cache(team);
       }
     }
     funnel.close(team);
-    if (slice == 0) intake.strays().add_to(&running->strays);
+    intake.strays().add_to(&running->strays);
     if (round.is_last) to.report.gather(team, {}, running);
   }
 };
@@ -78,18 +81,16 @@ void accumulate_section(const Exec& exec, const Producer& producer, const Walk& 
   using Team = typename Producer::template team_for<Exec>;
   constexpr bool alone = Team::size == 1;
   const index_t items = items_of(walk);
-  int teams = max(walking_teams<Team>(exec, walk), static_cast<int>(items >> 30) + 1);
+  const int teams = max(walking_teams<Team>(exec, walk), static_cast<int>(items >> 30) + 1);
+  Spool<Rule> spool =
+      alone ? Spool<Rule>{} : plan_spool<Rule>(to.totals.size, items, teams, to.spare_bytes);
   const bool whole = to.sections.found_blocks == nullptr && to.sections.places <= to.totals.size;
   const Workload work{to.totals.size, min(to.sections.places, to.totals.size), items / teams,
-                      Producer::repeatable && teams > 1, whole};
+                      spool.ranges, whole};
   const Plan plan = make_plan<Rule>(work, alone, most_team_memory<Team>(exec, teams));
-  teams -= teams % plan.slices;
 
   const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
   const ZeroedScratch<RangeLock, Exec> locks(exec, alone ? locked_ranges : 0);
-  Spool<Rule> spool = alone || plan.window > 0
-                          ? Spool<Rule>{}
-                          : plan_spool<Rule>(to.totals.size, items, teams, to.spare_bytes);
   const int lists = teams * spool.ranges;
   const index_t room = index_t{lists} * spool.capacity;
   const Scratch<typename Spool<Rule>::Record, Exec> records(exec, room);

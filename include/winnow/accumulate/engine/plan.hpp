@@ -12,9 +12,9 @@ struct Plan {
   int window = 0;      ///< slots
   int copies = 1;      ///< of each slot in the window: a power of two
   int cache_bits = 0;  ///< zero if the window holds all slots
-  int slices = 1;      ///< two teams may read the same items, each with its own window
+  int spool_room = 0;  ///< the records that may wait, per range
   int tags_at = 0;     ///< bytes into the team's memory
-  int far_at = 0;      ///< a CPU thread's batches, or the sizes of a team's spool
+  int far_at = 0;      ///< a CPU thread's batches, or what waits for a team's spool
   int bytes = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION int cache_size() const {
@@ -27,7 +27,7 @@ struct Workload {
   index_t slots;
   index_t busy_slots;  ///< the first ones, which ordinary data stays within
   index_t items_per_team;
-  bool repeatable;  ///< whether two teams may read an item
+  int spool_ranges;
   bool in_one_section;
 };
 
@@ -37,13 +37,13 @@ Plan make_plan(const Workload& work, bool alone, index_t memory) {
   const bool has_rows = !alone && minds_crowds<Rule>;
   constexpr index_t cell_bytes = sizeof(typename Rule::Partial);
   const index_t extra_bytes = has_rows ? HotRows::cells * cell_bytes + HotRows::bytes : 0;
-  const index_t far_bytes = alone ? sizeof(typename LockedTotals<Rule>::Batches)
-                                  : most_spool_ranges * sizeof(std::uint32_t);
-  const index_t room = memory - extra_bytes - (alone ? 0 : far_bytes + vector_bytes);
-  const bool repays = work.busy_slots <= work.items_per_team;
+  const index_t room = memory - extra_bytes - vector_bytes;
+  const bool repays = work.busy_slots <= work.items_per_team && work.spool_ranges == 0;
+  index_t far_bytes = alone ? sizeof(typename LockedTotals<Rule>::Batches) : 0;
 
   Plan plan;
-  if (work.in_one_section && work.slots <= work.items_per_team && work.slots * cell_bytes <= room) {
+  if (repays && work.in_one_section && work.slots <= work.items_per_team &&
+      work.slots * cell_bytes <= room) {
     // On a CPU the copies let consecutive additions to one slot overlap; they must stay in its L1.
     constexpr int least_items_per_copy = 8;
     const index_t for_copies = alone ? 8 << 10 : min(room, (has_rows ? 128 : 64) << 10);
@@ -62,12 +62,20 @@ Plan make_plan(const Workload& work, bool alone, index_t memory) {
     const bool has_window = repays && work.busy_slots <= (alone ? 1 : most_windows) * widest;
     const int large_cache =
         items_within(min(room, work.items_per_team), cached_bytes, alone ? small_cache : 8192);
-    plan.cache_bits = bit_width(has_window ? small_cache : max(large_cache, small_cache)) - 1;
+    plan.cache_bits =
+        bit_width(has_window || work.spool_ranges > 0 ? small_cache
+                                                      : max(large_cache, small_cache)) -
+        1;
     plan.window =
         has_window ? static_cast<int>(min(min(widest, work.slots), work.items_per_team)) : 0;
-    // Beyond a third of the items, atomics on the totals cost more than reading the items twice.
-    const bool far_dominate = 2 * work.busy_slots > 3 * widest && work.busy_slots <= 4 * widest;
-    if (has_window && !alone && work.repeatable && far_dominate) plan.slices = 2;
+    if (work.spool_ranges > 0) {
+      constexpr index_t counts_bytes = sizeof(typename SpoolWriter<Rule>::Counts);
+      const auto row_bytes =
+          static_cast<index_t>(work.spool_ranges * sizeof(typename Spool<Rule>::Record));
+      plan.spool_room =
+          static_cast<int>((room - small_cache * cached_bytes - counts_bytes) / row_bytes);
+      far_bytes = counts_bytes + plan.spool_room * row_bytes;
+    }
   }
   plan.tags_at = static_cast<int>(plan.cells() * cell_bytes + extra_bytes);
   plan.far_at = static_cast<int>(
