@@ -50,7 +50,7 @@ using Matrix = Kokkos::View<T**, Layout, typename Exec::memory_space>;
 
 template <class Exec, class Layout, class T>
 Matrix<T, Exec, Layout> to_matrix(const std::vector<T>& items, Index rows, Index columns) {
-  const Matrix<T, Exec, Layout> matrix("matrix", rows, columns);
+  Matrix<T, Exec, Layout> matrix("matrix", rows, columns);
   const auto mirror = Kokkos::create_mirror_view(matrix);
   for (Index i = 0; i < rows * columns; ++i) mirror(i / columns, i % columns) = items[i];
   Kokkos::deep_copy(matrix, mirror);

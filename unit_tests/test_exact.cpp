@@ -109,9 +109,9 @@ TEST_CASE("unrounded sums merge in any grouping") {
   const auto values = spread_values<double>(3000, -1074, 1000);
   ReferenceSum expected;
   winnow::detail::LongSum parts[3];
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    expected.add(values[i]);
-    parts[std::abs(values[i]) < 1 ? 1 : 2].add(values[i]);
+  for (const double value : values) {
+    expected.add(value);
+    parts[std::abs(value) < 1 ? 1 : 2].add(value);
   }
   parts[0].merge(parts[2]);
   parts[0].merge(parts[1]);

@@ -12,6 +12,8 @@ template <class Exec, bool = is_cpu<Exec>>
 struct CopyChooser {
   explicit CopyChooser(const Exec& /*exec*/) {}
 
+  static int threads() { return 0; }
+
   /// The copies stay in a GPU's cache.
   static int copies(index_t bytes) { return items_within(8 << 20, bytes, 4096); }
   KOKKOS_FORCEINLINE_FUNCTION static int own(int copies) {
@@ -24,6 +26,8 @@ struct CopyChooser<Exec, true> {
   Kokkos::Experimental::UniqueToken<Exec, Kokkos::Experimental::UniqueTokenScope::Global> token;
 
   explicit CopyChooser(const Exec& exec) : token(exec) {}
+
+  int threads() const { return token.size(); }
 
   /// Zero if copies for all threads would outgrow the caches.
   int copies(index_t bytes) const {
@@ -59,6 +63,34 @@ struct FoldCopies {
   }
 };
 
+/// Where a CPU has no room for copies, each thread gathers the values for its latest slots, so that
+/// threads do not queue for the hot ones.
+template <class Rule>
+struct Gathered {
+  static constexpr int per_thread_bits = 12;
+
+  index_t slot;
+  typename Rule::Total total;
+
+  KOKKOS_FORCEINLINE_FUNCTION static index_t place_of(int thread, index_t slot) {
+    return index_t{thread} << per_thread_bits |
+           static_cast<std::uint32_t>(slot) * golden_word >> (word_bits - per_thread_bits);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void pass_on(const CommonTotals<Rule>& common) {
+    common.add(!Rule::is_identity(total), slot, total);
+    total = Rule::identity();
+  }
+};
+
+template <class Rule>
+struct PassOnGathered {
+  Gathered<Rule>* gathered;
+  CommonTotals<Rule> common;
+
+  KOKKOS_FUNCTION void operator()(index_t at) const { gathered[at].pass_on(common); }
+};
+
 struct HandOverStrays {
   Strays* strays;
   StrayReport report;
@@ -80,6 +112,7 @@ class Accumulator {
   using Real = detail::real_t<T>;
   using Rule = detail::rule_t<T, Op>;
   using Total = typename Rule::Total;
+  using Gathered = detail::Gathered<Rule>;
   using index_t = std::int64_t;
 
  public:
@@ -102,6 +135,12 @@ class Accumulator {
                            detail::Fill<Total>{slots_.data, Rule::identity()});
     }
     common_ = {slots_, 0};
+    if (detail::is_cpu<Exec> && !has_own_copies()) {
+      const index_t count = index_t{chooser_.threads()} << Gathered::per_thread_bits;
+      gathered_ = detail::allocate<decltype(gathered_)>(exec, call.label("gathered"), count);
+      detail::launch_range(exec, "winnow::accumulate::start", count,
+                           detail::Fill<Gathered>{gathered_.data(), {0, Rule::identity()}});
+    }
     strays_ = detail::allocate<decltype(strays_)>(exec, call.label("strays"));
     detail::launch_range(exec, "winnow::accumulate::start", 1,
                          detail::Fill<detail::Strays>{strays_.data(), {}});
@@ -140,6 +179,9 @@ class Accumulator {
     detail::report_strays(
         call, exec, view_,
         [&](const detail::StrayReport& report) {
+          detail::launch_range(exec, "winnow::accumulate::pass_on",
+                               static_cast<index_t>(gathered_.size()),
+                               detail::PassOnGathered<Rule>{gathered_.data(), common_});
           if (totals_.data() != nullptr) fold(exec);
           detail::launch_range(exec, "winnow::accumulate::strays", 1,
                                detail::HandOverStrays{strays_.data(), report});
@@ -166,8 +208,15 @@ class Accumulator {
         if (holds) Rule::add_to(owner_.slots_.data[copy * owner_.stride_ + place], value);
         return;
       }
-      const index_t first =
-          detail::is_cpu<Exec> ? 0 : owner_.chooser_.own(owner_.copies_) * owner_.stride_;
+      if (detail::is_cpu<Exec>) {
+        if (!holds) return;
+        Gathered& gathered =
+            owner_.gathered_.data()[Gathered::place_of(owner_.chooser_.own(0), place)];
+        if (gathered.slot != place) gathered.pass_on(owner_.common_);
+        gathered = {place, Rule::combine(gathered.total, value)};
+        return;
+      }
+      const index_t first = owner_.chooser_.own(owner_.copies_) * owner_.stride_;
       // Neighbouring lanes may be adding to different accumulators.
       const auto address =
           reinterpret_cast<std::intptr_t>(&owner_.slots_[holds ? first + place : 0]);
@@ -205,6 +254,7 @@ class Accumulator {
   index_t stride_;
   int copies_;
   detail::vector_t<Total, Exec> totals_;  ///< empty if values go straight into the target
+  detail::vector_t<Gathered, Exec> gathered_;
   detail::Slots<Total> slots_;
   detail::CommonTotals<Rule> common_;
   Kokkos::View<detail::Strays, typename Exec::memory_space> strays_;

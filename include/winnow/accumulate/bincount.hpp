@@ -30,7 +30,7 @@ detail::vector_t<std::int64_t, Exec> bincount(const Exec& exec, const Bins& bins
                                               std::int64_t n_bins) {
   const detail::Call<Exec> call("winnow::bincount");
   detail::require_in_range(call.name(), "n_bins", n_bins, detail::most_items);
-  const auto counts =
+  auto counts =
       detail::allocate<detail::vector_t<std::int64_t, Exec>>(exec, call.label("counts"), n_bins);
   detail::launch_range(exec, "winnow::accumulate::start", n_bins,
                        detail::Fill<std::int64_t>{counts.data(), 0});

@@ -23,7 +23,7 @@ struct BodyOverGrid {
 
   /// A GPU thread takes one point per step, since a body's effects keep its loads from overlapping.
   template <class Shape, class In>
-  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake, index_t /*next*/) const {
+  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
     if (place.available <= 0) return;
     Sink sink(intake);
     Point<Rank> point = grid.locate(place.first);

@@ -100,10 +100,15 @@ KOKKOS_FORCEINLINE_FUNCTION void acquire_taken() {
 #endif
 }
 
-/// Lets the CPU thread run that holds what this one waits for.
-KOKKOS_FORCEINLINE_FUNCTION void yield_thread() {
+/// Takes a lock that `release_word(address, 0)` gives back. Only for CPU threads.
+KOKKOS_FORCEINLINE_FUNCTION void take_lock([[maybe_unused]] int* address) {
 #if !defined(WINNOW_DEVICE_CODE)
-  std::this_thread::yield();
+  // A lock is held for less time than yielding takes, unless its holder has lost its core.
+  constexpr unsigned spins_per_yield = 1 << 15;
+  for (unsigned spins = 1; load_relaxed(address) != 0 || take_word(address, 1) != 0; ++spins) {
+    if (spins % spins_per_yield == 0) std::this_thread::yield();
+  }
+  acquire_taken();
 #endif
 }
 

@@ -143,6 +143,16 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) 
 #endif
 }
 
+/// Starts bringing one cache line to a CPU thread that will change it.
+KOKKOS_FORCEINLINE_FUNCTION void will_write([[maybe_unused]] const void* address) {
+#if defined(WINNOW_HOST_CODE) && defined(__x86_64__)
+  // Compilers make a prefetch for reading of the built-in, unless they are told of a newer CPU.
+  asm("prefetchw %0" : : "m"(*static_cast<const char*>(address)));
+#elif defined(WINNOW_HOST_CODE)
+  __builtin_prefetch(address, 1);
+#endif
+}
+
 /// Reads a word that other threads write at the same time.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T load_relaxed(const T* address) {

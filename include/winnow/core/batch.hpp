@@ -3,6 +3,7 @@
 #pragma once
 
 #include <winnow/backend/intrinsics.hpp>
+#include <winnow/core/warp_group.hpp>
 
 namespace winnow::detail {
 
@@ -54,15 +55,6 @@ struct Place {
   index_t available;
 };
 
-/// One of Size threads.
-template <int Size>
-struct Among {
-  static constexpr int size = Size;
-  int own;
-
-  KOKKOS_FORCEINLINE_FUNCTION int rank() const { return own; }
-};
-
 /// Whether the batch at `place` can be loaded with no test per item.
 template <class Shape, class Source>
 KOKKOS_FORCEINLINE_FUNCTION bool is_whole_batch(const Source& source, Place place) {
@@ -86,12 +78,12 @@ KOKKOS_FORCEINLINE_FUNCTION auto with_batch(const Source& source, Place place,
   return use(buffer, [available](int j) { return Shape::offset(j) < available; });
 }
 
-/// A hint that the lanes will soon load their batches, of which this thread's starts at `first`.
+/// A hint that a CPU thread will go on reading after `place`. A GPU loses by it.
 template <class Shape, class Source>
-KOKKOS_FORCEINLINE_FUNCTION void will_read_batch(const Source& source, index_t first) {
-  const index_t in_span = Shape::lanes == 1 ? 0 : first & (Shape::span - 1);
-  source.will_read(Among<Shape::lanes>{static_cast<int>(in_span) / Shape::group}, first - in_span,
-                   Shape::span);
+KOKKOS_FORCEINLINE_FUNCTION void will_read_ahead(const Source& source, Place place) {
+  if (loads_into_registers) return;
+  source.will_read(WarpGroup<SingleLane>{},
+                   place.first + cpu_items_ahead<typename Source::value_type>, Shape::count);
 }
 
 /// Returns the batch at `place`, perhaps loaded into `buffer`. Items that do not exist are zero.

@@ -90,7 +90,7 @@ struct StreamKernel {
       const Place place = walk.place(batch);
       const Candidate<Key> bound = list.bound();
       if (bound.key == Order::best_key && place.first > bound.index) continue;
-      will_read_batch<Shape>(winners.items, place.first + cpu_items_ahead<typename Order::Value>);
+      will_read_ahead<Shape>(winners.items, place);
       typename Order::Value buffer[Shape::count];
       const typename Order::Value* items = nullptr;
       const MayBeat<Order> may_beat(bound, place.first);

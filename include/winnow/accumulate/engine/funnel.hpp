@@ -19,7 +19,7 @@ template <class Rule>
 struct FarTotals {
   Slots<typename Rule::Total> slots;
   CommonTotals<Rule> common;
-  RangeLock* locks;
+  StripeLock* locks;
   Spool<Rule> spool{};
 };
 
@@ -112,7 +112,7 @@ class Funnel {
       const Partial partial = take(at * plan_.copies);
       add_far(!Rule::is_identity(partial), at, partial);
     }
-    if (strategy_.alone) locked_.close(locked_ranges * team.index() / team.count());
+    if (strategy_.alone) locked_.close(locked_stripes * team.index() / team.count());
   }
 
  private:

@@ -1,6 +1,5 @@
-// The kernel of all accumulation. A producer's `feed<Shape>(place, intake, next)` contributes one
-// batch of its walk, and may ask for the one at item `next`. It also names its `team_for<Exec>`,
-// and says whether it is `repeatable`.
+// The kernel of all accumulation. A producer's `feed<Shape>(place, intake)` contributes one batch
+// of its walk. It also names its `team_for<Exec>`, and says whether it is `repeatable`.
 #pragma once
 
 #include <winnow/accumulate/engine/intake.hpp>
@@ -43,11 +42,8 @@ struct AccumulateKernel {
                         plan, far, memory);
     Intake<Rule> intake(to.layout, section, AllNear, funnel);
     using Shape = typename Walk::Shape;
-    const index_t items_ahead =
-        Team::size == 1 ? cpu_items_ahead<double>
-                        : index_t{AllNear ? team.count() : 1} * Team::size * Shape::count;
     const auto feed = [&](Place place) {
-      producer.template feed<Shape>(place, intake, place.first + items_ahead);
+      producer.template feed<Shape>(place, intake);
       funnel.end_step(team);
     };
     if constexpr (AllNear) {
@@ -90,7 +86,7 @@ void accumulate_section(const Exec& exec, const Producer& producer, const Walk& 
   const Plan plan = make_plan<Rule>(work, alone, most_team_memory<Team>(exec, teams));
 
   const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
-  const ZeroedScratch<RangeLock, Exec> locks(exec, alone ? locked_ranges : 0);
+  const ZeroedScratch<StripeLock, Exec> locks(exec, alone ? locked_stripes : 0);
   const int lists = teams * spool.ranges;
   const index_t room = index_t{lists} * spool.capacity;
   const Scratch<typename Spool<Rule>::Record, Exec> records(exec, room);

@@ -61,7 +61,7 @@ Plan make_plan(const Workload& work, bool alone, index_t memory) {
     const index_t widest = (room - small_cache * cached_bytes) / cell_bytes;
     const bool has_window = repays && work.busy_slots <= (alone ? 1 : most_windows) * widest;
     const int large_cache =
-        items_within(min(room, work.items_per_team), cached_bytes, alone ? small_cache : 8192);
+        items_within(min(room, work.items_per_team), cached_bytes, alone ? 4096 : 8192);
     plan.cache_bits =
         bit_width(has_window || work.spool_ranges > 0 ? small_cache
                                                       : max(large_cache, small_cache)) -

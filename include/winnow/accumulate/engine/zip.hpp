@@ -45,14 +45,14 @@ struct Zip {
   Weights weights{};
 
   template <class Shape, class In>
-  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake, index_t next) const {
+  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
     if (place.available <= Shape::offset(Shape::count - 1)) return feed_part<Shape>(place, intake);
     typename First::value_type first_buffer[Shape::count];
     typename Second::value_type second_buffer[Shape::count];
     typename Weights::value_type weight_buffer[Shape::count];
-    const auto firsts = load<Shape>(first, place, next, first_buffer);
-    const auto seconds = load<Shape>(second, place, next, second_buffer);
-    const auto weighed = load<Shape>(weights, place, next, weight_buffer);
+    const auto firsts = load<Shape>(first, place, first_buffer);
+    const auto seconds = load<Shape>(second, place, second_buffer);
+    const auto weighed = load<Shape>(weights, place, weight_buffer);
     WINNOW_UNROLL
     for (int j = 0; j < Shape::count; ++j)
       use(intake, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
@@ -70,12 +70,11 @@ struct Zip {
 
   template <class Shape, class Items, class T>
   KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source, [[maybe_unused]] Place place,
-                                               [[maybe_unused]] index_t next,
                                                [[maybe_unused]] T (&buffer)[Shape::count]) {
     if constexpr (std::same_as<Items, Ones>) {
       return source;
     } else {
-      will_read_batch<Shape>(source, next);
+      will_read_ahead<Shape>(source, place);
       return load_batch<Shape>(source, place, buffer);
     }
   }

@@ -47,10 +47,7 @@ struct SurveyKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     BlockSurvey survey;
     for_own_batches(team, walk, [&](Place place) {
-      producer.template feed<typename Walk::Shape>(
-          place, survey,
-          place.first +
-              index_t{Team::size} * Walk::Shape::count * (Team::size == 1 ? 8 : team.count()));
+      producer.template feed<typename Walk::Shape>(place, survey);
     });
     if ((survey.used & ~load_relaxed(used)) != 0) Kokkos::atomic_or(used, survey.used);
   }

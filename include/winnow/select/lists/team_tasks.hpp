@@ -30,7 +30,8 @@ struct Splitting {
   KOKKOS_FUNCTION index_t pieces(index_t length, index_t k) const {
     if (length < 2 * least_items) return 1;
     // Beyond this the merging task takes longer than the pieces gain.
-    const auto balanced = static_cast<index_t>(std::sqrt(static_cast<double>(2 * length / k)));
+    const auto balanced =
+        static_cast<index_t>(std::sqrt(2 * static_cast<double>(length) / static_cast<double>(k)));
     const index_t affordable = length / max(least_items, least_items_per_winner * k);
     return max(min(min(affordable, balanced), longest_task / k), ceil_div(length, longest_task));
   }

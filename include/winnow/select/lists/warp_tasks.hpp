@@ -61,7 +61,8 @@ Routing choose_routing(const Exec& exec, index_t count, index_t items, index_t m
   constexpr int least_tasks_per_warp = 4;
   const index_t warps = index_t{Team::resident(exec)} * warps_of<Team>;
   const index_t mean_length = max(items / count, 1);
-  const auto share = static_cast<index_t>(shares * static_cast<double>(items / warps));
+  const auto share =
+      static_cast<index_t>(shares * static_cast<double>(items) / static_cast<double>(warps));
 
   Routing routing;
   routing.room = warp_buffer_entries<Team>;
