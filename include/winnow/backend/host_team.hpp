@@ -6,8 +6,8 @@
 namespace winnow::detail {
 
 /// The team interface. Every thread of a team calls each collective together, and each collective
-/// is also a barrier.
-class HostTeam {
+/// is also a barrier. `barrier`, `scan`, `sum` and `least` are as for the lanes of a warp.
+class HostTeam : public SingleLane {
  public:
   using Warp = SingleLane;
   static constexpr int size = 1;
@@ -24,23 +24,8 @@ class HostTeam {
   /// This thread's place in its team.
   KOKKOS_FORCEINLINE_FUNCTION static int rank() { return 0; }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void barrier() {}
-
   /// The number of threads whose flag is set.
   KOKKOS_FORCEINLINE_FUNCTION static int votes(bool flag) { return flag ? 1 : 0; }
-
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static Prefix<T> scan(T value) {
-    return {0, value};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static int sum(int value) { return value; }
-
-  /// The least of the threads' values, which are unsigned and of 32 or 64 bits.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static T least(T value) {
-    return value;
-  }
 
   /// Addition to shared memory that is atomic within the team.
   template <class T>
