@@ -6,6 +6,8 @@ option(WINNOW_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_PERF_TESTS "Build the benchmark" OFF)
 option(WINNOW_INSTALL "Install the library and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_WITH_SPARSE "Build Winnow::sparse if Kokkos Kernels is found" ON)
+option(WINNOW_WITH_MPI "Build Winnow::mpi if MPI is found" ON)
 option(WINNOW_PORTABLE_ONLY "Use the pure-Kokkos primitives on every back end" OFF)
 option(WINNOW_REQUIRE_CUDA "Stop unless Kokkos has CUDA enabled" OFF)
 option(WINNOW_WARNINGS_AS_ERRORS "Treat warnings in Winnow's own targets as errors" OFF)
@@ -32,6 +34,8 @@ target_include_directories(winnow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(winnow PUBLIC Kokkos::kokkos)
 winnow_enable_warnings(winnow)
+
+include(cmake/Layers.cmake)
 
 if(WINNOW_INSTALL)
   include(cmake/Install.cmake)

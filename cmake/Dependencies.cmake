@@ -44,6 +44,12 @@ macro(winnow_find_kokkos_kernels)
   endif()
 endmacro()
 
+macro(winnow_find_mpi)
+  if(NOT TARGET MPI::MPI_CXX)
+    find_package(MPI QUIET COMPONENTS CXX)
+  endif()
+endmacro()
+
 macro(winnow_find_catch2)
   if(NOT TARGET Catch2::Catch2)
     find_package(Catch2 3 QUIET)

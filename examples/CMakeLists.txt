@@ -16,9 +16,11 @@ endforeach()
 list(TRANSFORM demos PREPEND "COMMAND;" OUTPUT_VARIABLE demo_commands)
 add_custom_target(demo ${demo_commands} USES_TERMINAL)
 
-winnow_find_kokkos_kernels()
+foreach(layer IN LISTS WINNOW_LAYERS)
+  add_subdirectory(${layer})
+endforeach()
+
 if(NOT TARGET Kokkos::kokkoskernels)
-  message(STATUS "No Kokkos Kernels was found beside this Kokkos: matrix_report is not built")
   return()
 endif()
 winnow_add_example(matrix_report)

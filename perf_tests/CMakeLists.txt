@@ -12,3 +12,7 @@ if(Kokkos_ENABLE_CUDA)
   set_source_files_properties(cub_list_peers.cpp cub_peers.cpp PROPERTIES
                               INCLUDE_DIRECTORIES "${WINNOW_CCCL_INCLUDE_DIR}")
 endif()
+
+if(TARGET Winnow::sparse)
+  add_subdirectory(sparse)
+endif()

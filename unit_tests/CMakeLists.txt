@@ -56,6 +56,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
+foreach(layer IN LISTS WINNOW_LAYERS)
+  add_subdirectory(${layer})
+endforeach()
+
 # An outside project, against the sources and against an installation.
 function(winnow_add_package_test name)
   add_test(NAME package_${name} COMMAND ${CMAKE_CTEST_COMMAND}

@@ -1,0 +1,30 @@
+# The layers that need more than Kokkos. Each is built when its dependency is found, and listed in
+# WINNOW_LAYERS.
+set(WINNOW_LAYERS "")
+
+macro(winnow_publish_layer name dependency)
+  add_library(Winnow::${name} ALIAS winnow_${name})
+  set_target_properties(winnow_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(TARGET winnow_${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES winnow ${dependency})
+  list(APPEND WINNOW_LAYERS ${name})
+endmacro()
+
+if(WINNOW_WITH_SPARSE)
+  winnow_find_kokkos_kernels()
+  if(TARGET Kokkos::kokkoskernels)
+    add_library(winnow_sparse INTERFACE)
+    winnow_publish_layer(sparse Kokkos::kokkoskernels)
+  else()
+    message(STATUS "No Kokkos Kernels was found beside this Kokkos: Winnow::sparse is not built")
+  endif()
+endif()
+
+if(WINNOW_WITH_MPI)
+  winnow_find_mpi()
+  if(TARGET MPI::MPI_CXX)
+    add_subdirectory(src/mpi)
+    winnow_publish_layer(mpi MPI::MPI_CXX)
+  else()
+    message(STATUS "No MPI was found: Winnow::mpi is not built")
+  endif()
+endif()

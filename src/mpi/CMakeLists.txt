@@ -1,0 +1,1 @@
+add_library(winnow_mpi INTERFACE)
