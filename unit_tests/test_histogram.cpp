@@ -1,27 +1,9 @@
 #include "exact_support.hpp"
+#include "histogram_support.hpp"
 
-#include <winnow/accumulate.hpp>
+#include <numeric>
 
 namespace test {
-
-/// The counts, and then below, above and NaN.
-template <class T, class Edge>
-Indices serial_histogram(const std::vector<T>& items, const std::vector<Edge>& edges) {
-  const Index bins = std::ssize(edges) - 1;
-  Indices counts(bins + 3);
-  for (const T item : items) {
-    const Index bin = std::upper_bound(edges.begin(), edges.end() - 1, item) - edges.begin() - 1;
-    ++counts[std::isnan(item) ? bins + 2 : bin < 0 ? bins : item > edges.back() ? bins + 1 : bin];
-  }
-  return counts;
-}
-
-template <class Counts>
-auto flattened(const winnow::Histogram<Counts>& histogram) {
-  auto counts = to_vector(histogram.counts);
-  counts.insert(counts.end(), {histogram.below, histogram.above, histogram.nan});
-  return counts;
-}
 
 /// Each edge, its neighbours, a point between it and the next, and what fits no bin.
 template <class T, class Edge>
@@ -92,6 +74,22 @@ SPACE_TEST("log and explicit edges") {
   const auto edges = winnow::bin_edges(to_view<TestType, Index>({big, big + 1, big + 1, big + 2}));
   const auto items = to_view<TestType, Index>({big - 1, big, big + 1, big + 2, big + 3});
   CHECK(flattened(winnow::histogram(TestType(), items, edges)) == Indices{1, 0, 2, 1, 1, 0});
+}
+
+SPACE_TEST("explicit edges that crowd, repeat and are infinite") {
+  for (const Index bins : {1, 2, 3, 40, 5000}) {
+    for (const int binades : {1, 900}) {
+      auto edges = spread_values<double>(bins + 1, -binades, binades);
+      for (Index at = 3; at < bins; at += 7) edges[at] = edges[at - 1];
+      if (bins > 2) edges.insert(edges.end(), {-inf, inf, inf});
+      std::sort(edges.begin(), edges.end());
+      const auto items = around<double>(edges);
+      CAPTURE(bins, binades);
+      CHECK(identical(flattened(winnow::histogram(TestType(), to_view<TestType>(items),
+                                                  winnow::bin_edges(to_view<TestType>(edges)))),
+                      serial_histogram(items, edges)));
+    }
+  }
 }
 
 SPACE_TEST("weights, also exact, and the output form adds") {

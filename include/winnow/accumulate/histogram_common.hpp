@@ -1,7 +1,7 @@
 // What histogram and histogram2d share.
 #pragma once
 
-#include <winnow/accumulate/axes/binners.hpp>
+#include <winnow/accumulate/axes/edge_binner.hpp>
 #include <winnow/accumulate/engine/zip.hpp>
 
 namespace winnow {

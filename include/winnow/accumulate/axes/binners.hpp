@@ -86,28 +86,24 @@ class UniformBinner {
   Edge margin_ = 0;
 };
 
-template <class T, class Edge>
-struct TableBinner {
-  const Edge* edges;
+/// Guesses by the logarithm, and lets the edges decide.
+template <class T>
+struct LogBinner {
+  const double* edges;
   int bins;
-  const int* descends = nullptr;  ///< if it is not zero, there is no order to put items in
-
-  /// If the edges have equal ratios, a position is `(log2(item) - first_log) * per_log`.
-  float first_log = 0;
-  float per_log = 0;
+  float first_log;
+  float per_log;
 
   KOKKOS_FORCEINLINE_FUNCTION int operator()(T value) const {
-    const auto item = static_cast<Edge>(value);
-    if (is_nan(value) || (descends != nullptr && *descends != 0)) return Outliers::nan;
+    const auto item = static_cast<double>(value);
+    if (is_nan(value)) return Outliers::nan;
     if (item < edges[0]) return Outliers::below;
     if (item > edges[bins]) return Outliers::above;
-    if (per_log > 0) {
-      const float position = (log2f(static_cast<float>(item)) - first_log) * per_log;
-      const int guess = position > 0 && position < static_cast<float>(bins)
-                            ? min(static_cast<int>(position), bins - 1)
-                            : 0;
-      if (edges[guess] <= item && item < edges[guess + 1]) return guess;
-    }
+    const float position = (log2f(static_cast<float>(item)) - first_log) * per_log;
+    const int guess = position > 0 && position < static_cast<float>(bins)
+                          ? min(static_cast<int>(position), bins - 1)
+                          : 0;
+    if (edges[guess] <= item && item < edges[guess + 1]) return guess;
     return search_edges(item, bins, [&](int at) { return edges[at]; });
   }
 };
@@ -119,28 +115,6 @@ struct WriteEdges {
   double edges[most];
 
   KOKKOS_FUNCTION void operator()(index_t at) const { to[at] = edges[at]; }
-};
-
-template <class Team, class Items, class Edge>
-struct CopyEdgesKernel {
-  using Shared = NoSharedMemory;
-
-  Items items;
-  Edge* edges;
-  int* descends;
-  int* told;  ///< null, or where the host reads `descends`
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    bool bad = false;
-    for (index_t at = team.rank(); at < items.size(); at += Team::size) {
-      edges[at] = static_cast<Edge>(items(at));
-      bad = bad || is_nan(items(at)) || (at > 0 && items(at) < items(at - 1));
-    }
-    const int votes = team.votes(bad);
-    if (team.rank() != 0) return;
-    *descends = votes;
-    if (told != nullptr) *told = votes;
-  }
 };
 
 /// Calls `use(binner)` for items of type T. `may_wait` lets it throw for edges that descend.
@@ -164,44 +138,8 @@ void with_binner(const Call<Exec>& /*call*/, const Exec& exec, const LogBins& ax
   const double first_log = std::log2(edges.front());
   const double per_log =
       static_cast<double>(axis.size()) / max(std::log2(edges.back()) - first_log, 1e-9);
-  use(TableBinner<T, double>{table.data(), static_cast<int>(axis.size()), nullptr,
-                             static_cast<float>(first_log), static_cast<float>(per_log)});
-}
-
-template <class T>
-inline constexpr bool is_widest_unsigned = std::is_unsigned_v<T> &&
-                                           sizeof(T) == sizeof(std::uint64_t);
-
-/// The type in which NumPy compares items with edges.
-template <class T, class Given>
-using edge_t = std::conditional_t<
-    std::floating_point<T> || std::floating_point<Given>, double,
-    std::conditional_t<std::is_unsigned_v<T> && std::is_unsigned_v<Given>, std::uint64_t,
-                       std::conditional_t<is_widest_unsigned<T> || is_widest_unsigned<Given>,
-                                          double, std::int64_t>>>;
-
-template <class T, class Exec, class Edges, class Use>
-void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>& axis,
-                 bool may_wait, Use&& use) {
-  using Team = team_t<Exec, 1024, 1>;
-  using Edge = edge_t<T, item_t<Edges>>;
-  const Scratch<Edge, Exec> table(exec, call.check_source(axis.edges()));
-  const Scratch<int, Exec> descends(exec, 1);
-  const auto copy = [&](int* told) {
-    with_items(axis.edges(), [&]<class Items>(const Items& items) {
-      Team::launch(exec, "winnow::histogram::copy_edges", 1,
-                   CopyEdgesKernel<Team, Items, Edge>{items, table.data(), descends.data(), told});
-    });
-  };
-  if (may_wait) {
-    const Readback<int, Exec> told(exec);
-    copy(told.data());
-    if (told.wait() != 0)
-      call.refuse("the edges in " + describe(axis.edges()) + " descend or hold a NaN");
-  } else {
-    copy(nullptr);
-  }
-  use(TableBinner<T, Edge>{table.data(), static_cast<int>(axis.size()), descends.data()});
+  use(LogBinner<T>{table.data(), static_cast<int>(axis.size()), static_cast<float>(first_log),
+                   static_cast<float>(per_log)});
 }
 
 }  // namespace winnow::detail
