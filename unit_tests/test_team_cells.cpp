@@ -13,8 +13,7 @@ std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index
                                              const ValueAt& value_at) {
   const auto n = std::ssize(bins);
   const int ranges = slots > 100'000 ? 2 : 0;
-  const detail::Plan plan =
-      detail::make_plan<Rule>({slots, slots, n, ranges, true}, false, 200 << 10);
+  const auto plan = detail::TeamPlanner<Rule>::plan({slots, slots, n, true}, ranges, 200 << 10);
   std::vector<typename Rule::Total> totals(slots);
   const detail::Slots<typename Rule::Total> all{totals.data(), 1, slots};
   // Two ranges, whose lists hold only a part of what reaches them.
@@ -22,14 +21,11 @@ std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index
   std::vector<typename detail::Spool<Rule>::Record> records(2 * capacity);
   std::uint32_t sizes[2]{};
   const detail::FarTotals<Rule> far{
-      all,
-      {all, n},
-      nullptr,
-      {ranges, detail::bit_width(slots) - 1, capacity, records.data(), sizes}};
+      {all, n}, {ranges, detail::bit_width(slots) - 1, capacity, records.data(), sizes}};
   std::vector<double> memory(plan.bytes / sizeof(double) + 1);
   const detail::HostTeam team(0, 1);
-  detail::Funnel<Rule> funnel(team, {false, plan.cache_bits == 0, true}, plan, far,
-                              reinterpret_cast<std::byte*>(memory.data()));
+  detail::TeamFunnel<Rule> funnel(team, {plan.cache_bits == 0, true}, plan, far, 0,
+                                  reinterpret_cast<std::byte*>(memory.data()));
   for (Index i = 0; i < n; ++i) {
     funnel.add(true, bins[i], value_at(i));
     if (i % 12'000 == 0) funnel.end_step(team);

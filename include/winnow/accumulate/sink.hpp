@@ -2,6 +2,8 @@
 #pragma once
 
 #include <winnow/accumulate/engine/intake.hpp>
+#include <winnow/accumulate/engine/team_funnel.hpp>
+#include <winnow/accumulate/engine/thread_funnel.hpp>
 
 namespace winnow {
 
@@ -9,10 +11,12 @@ namespace winnow {
 /// back end and under every strategy.
 template <class T, Operator Op = Sum>
 class Sink {
-  using Intake = detail::Intake<detail::rule_t<T, Op>>;
+  using OnCpu = detail::Intake<detail::ThreadFunnel<detail::rule_t<T, Op>>>;
+  using OnGpu = detail::Intake<detail::TeamFunnel<detail::rule_t<T, Op>>>;
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION explicit Sink(Intake& intake) : intake_(intake) {}
+  KOKKOS_FORCEINLINE_FUNCTION explicit Sink(OnCpu& intake) : intake_(&intake) {}
+  KOKKOS_FORCEINLINE_FUNCTION explicit Sink(OnGpu& intake) : intake_(&intake) {}
   Sink(const Sink&) = delete;
   Sink& operator=(const Sink&) = delete;
   ~Sink() = default;
@@ -26,11 +30,13 @@ class Sink {
 
   template <class Bin, class Column, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Column& column, const Value& value) {
-    intake_.add(detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
+    using Intake = std::conditional_t<detail::is_device_code, OnGpu, OnCpu>;
+    static_cast<Intake*>(intake_)->add(detail::to_bin(bin), detail::to_bin(column),
+                                       detail::taken_by<T, Op>(value));
   }
 
  private:
-  Intake& intake_;
+  void* intake_;
 };
 
 }  // namespace winnow

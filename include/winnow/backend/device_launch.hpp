@@ -10,6 +10,14 @@ namespace winnow::detail {
 template <class Exec>
 inline constexpr bool is_cpu = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
+/// Whether a kernel has ended when its launch returns.
+template <class Exec>
+inline constexpr bool runs_at_once = is_cpu<Exec>;
+#if defined(KOKKOS_ENABLE_HPX)
+template <>
+inline constexpr bool runs_at_once<Kokkos::Experimental::HPX> = false;
+#endif
+
 /// Kokkos fills a table per GPU kernel at its first launch, with no lock of its own.
 inline std::mutex device_launch_mutex;
 

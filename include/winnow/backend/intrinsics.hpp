@@ -26,7 +26,9 @@
 
 #if defined(__GNUC__)
 #define WINNOW_INLINE_ALL_CALLS __attribute__((flatten))
+#define WINNOW_DO_NOT_INLINE __attribute__((noinline))
 #else
+#define WINNOW_DO_NOT_INLINE
 #define WINNOW_INLINE_ALL_CALLS
 #endif
 
@@ -36,12 +38,14 @@
 
 namespace winnow::detail {
 
-/// Whether a batch has to be copied into registers. A CPU reads it faster where it lies.
 #if defined(WINNOW_DEVICE_CODE)
-inline constexpr bool loads_into_registers = true;
+inline constexpr bool is_device_code = true;
 #else
-inline constexpr bool loads_into_registers = false;
+inline constexpr bool is_device_code = false;
 #endif
+
+/// Whether a batch has to be copied into registers. A CPU reads it faster where it lies.
+inline constexpr bool loads_into_registers = is_device_code;
 
 /// The widest load that one thread can issue.
 inline constexpr int vector_bytes = 16;

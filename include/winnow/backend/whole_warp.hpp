@@ -29,54 +29,65 @@ __device__ __forceinline__ T from_later_lane(const T& value, int distance) {
 
 /// What a lane learns by comparing its key with that of the next lane.
 struct Neighbours {
-  bool repeats = false;  ///< this lane's key probably is the next one's
-  bool any_holds = false;
+  bool repeats = false;  ///< this lane's key is the next one's
   bool any_repeats = false;
-  bool have_runs = false;  ///< so many repeat that `merge_lane_runs` pays
+  bool have_runs = false;  ///< so many repeat that merging them pays
 };
 
+/// A key that is held must not be all ones.
 KOKKOS_FORCEINLINE_FUNCTION Neighbours compare_neighbours([[maybe_unused]] bool holds,
-                                                          [[maybe_unused]] index_t key) {
+                                                          [[maybe_unused]] std::uint32_t key) {
 #if defined(WINNOW_CUDA_CODE)
   constexpr int least_merged = 12;
   if (__activemask() != ~0U) return {};
-  const std::uint32_t low = holds ? static_cast<std::uint32_t>(key) : ~0U;
-  const bool repeats = __shfl_sync(~0U, low, own_lane() + 1) == low && holds;
+  const bool repeats = __shfl_sync(~0U, holds ? key : ~0U, own_lane() + 1) == key && holds;
   const std::uint32_t repeating = __ballot_sync(~0U, repeats);
-  return {repeats, __any_sync(~0U, holds) != 0, repeating != 0,
-          popcount(repeating) >= least_merged};
+  return {repeats, repeating != 0, popcount(repeating) >= least_merged};
 #else
   return {};
 #endif
 }
 
-/// False in all lanes that call this together, unless `flag` is set in all of them.
-KOKKOS_FORCEINLINE_FUNCTION bool holds_for_all(bool flag) {
+/// Whether `flag` is set in any of the lanes that call this together.
+KOKKOS_FORCEINLINE_FUNCTION bool holds_for_any(bool flag) {
 #if defined(WINNOW_CUDA_CODE)
-  return __all_sync(__activemask(), flag) != 0;
+  return __any_sync(__activemask(), flag) != 0;
 #else
   return flag;
 #endif
 }
 
-/// For a warp that `have_runs`: combines the values of neighbouring lanes with equal keys into the
-/// first of them. Returns whether this lane still holds one.
-template <class T, class Combine>
-KOKKOS_FORCEINLINE_FUNCTION bool merge_lane_runs(bool holds, [[maybe_unused]] index_t key,
-                                                 [[maybe_unused]] T& value,
-                                                 [[maybe_unused]] const Combine& combine) {
+/// Whether `flag` is set in three quarters of the lanes that call this together.
+KOKKOS_FORCEINLINE_FUNCTION bool holds_for_most(bool flag) {
 #if defined(WINNOW_CUDA_CODE)
-  const bool equal = from_later_lane(holds ? key : index_t{no_index}, 1) == key;
-  const std::uint32_t joins_next = __ballot_sync(~0U, equal && holds) & (~0U >> 1U);
+  const unsigned active = __activemask();
+  return 4 * popcount(__ballot_sync(active, flag)) >= 3 * popcount(active);
+#else
+  return flag;
+#endif
+}
+
+/// If enough neighbouring lanes have equal keys, combines their values under Rule into the first of
+/// them, and clears `holds` in the others. Returns whether this lane's key probably was the next's.
+template <class Rule, class Key, class T>
+KOKKOS_FORCEINLINE_FUNCTION bool merge_lanes([[maybe_unused]] bool& holds, [[maybe_unused]] Key key,
+                                             [[maybe_unused]] T& value) {
+#if defined(WINNOW_CUDA_CODE)
+  const Neighbours neighbours = compare_neighbours(holds, static_cast<std::uint32_t>(key));
+  if (!neighbours.have_runs) return neighbours.repeats;
+  const bool joins = (sizeof(Key) == sizeof(std::uint32_t) || from_later_lane(key, 1) == key) &&
+                     neighbours.repeats;
+  const std::uint32_t joins_next = __ballot_sync(~0U, joins) & (~0U >> 1U);
   const int followers = lowest_bit(~(joins_next >> own_lane()));
   WINNOW_UNROLL
   for (int distance = 1; distance < word_bits; distance *= 2) {
     const T later = from_later_lane(value, distance);
-    if (distance <= followers) value = combine(value, later);
+    if (distance <= followers) value = Rule::combine(value, later);
   }
-  return holds && (((joins_next << 1U) >> own_lane()) & 1U) == 0;
+  holds = holds && (((joins_next << 1U) >> own_lane()) & 1U) == 0;
+  return neighbours.repeats;
 #else
-  return holds;
+  return false;
 #endif
 }
 

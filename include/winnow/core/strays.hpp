@@ -18,9 +18,12 @@ struct Strays {
   }
 };
 
+/// Zero before the first kernel that gathers into it, and after the last.
 struct RunningStrays {
+  static constexpr index_t had_strays = index_t{1} << word_bits;
+
   Strays strays;
-  int arrived;
+  index_t teams;  ///< counts those that have ended, and in units of `had_strays` those that had any
 };
 
 /// Where a kernel leaves its strays. Either may be empty.
@@ -34,14 +37,25 @@ struct StrayReport {
     example.store(0, strays.example);
   }
 
-  /// Adds this thread's strays to `*running`, which is zero before and after the kernel.
+  /// All threads call this together, once. The last team of the last kernel writes the report.
+  /// Without strays that takes a single atomic, which matters to a kernel of microseconds.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void gather(const Team& team, const Strays& own,
-                                          RunningStrays* running) const {
+                                          RunningStrays* running, bool is_last_kernel) const {
     own.add_to(&running->strays);
-    if (!is_last_team(team, &running->arrived) || team.rank() != 0) return;
-    write({load_relaxed(&running->strays.count), load_relaxed(&running->strays.example)});
-    running->strays = {};
+    const bool has_strays = team.votes(own.count != 0) != 0;
+    if (team.rank() != 0) return;
+    if (has_strays) Kokkos::memory_fence();
+    const index_t news = (has_strays ? RunningStrays::had_strays : 0) + (is_last_kernel ? 1 : 0);
+    const index_t teams = Kokkos::atomic_fetch_add(&running->teams, news) + news;
+    if (teams % RunningStrays::had_strays != team.count()) return;
+    Strays all;
+    if (teams > RunningStrays::had_strays) {
+      Kokkos::memory_fence();
+      all = {load_relaxed(&running->strays.count), load_relaxed(&running->strays.example)};
+    }
+    write(all);
+    *running = {};
   }
 };
 

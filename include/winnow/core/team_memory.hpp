@@ -18,6 +18,12 @@ inline constexpr index_t cpu_team_bytes = index_t{32} << 20;
 
 inline constexpr index_t cpu_own_cache_bytes = 256 << 10;
 
+/// The distance at which the memories of CPU threads share no cache line, nor a pair of them.
+constexpr index_t kept_apart(index_t bytes) {
+  constexpr index_t line_pair = 128;
+  return (bytes / line_pair + 2) * line_pair;
+}
+
 /// The most for each of `teams` teams.
 template <class Team, class Exec>
 index_t most_team_memory([[maybe_unused]] const Exec& exec, [[maybe_unused]] int teams) {
@@ -60,8 +66,7 @@ void launch_with_memory(const Exec& exec, const char* label, int teams, index_t 
   if constexpr (HasOwnLaunch<Team, Exec>) {
     Team::launch_with_memory(exec, label, teams, bytes, kernel);
   } else {
-    constexpr index_t line_pair = 128;
-    const index_t stride = Team::size == 1 ? (bytes / line_pair + 2) * line_pair : 0;
+    const index_t stride = Team::size == 1 ? kept_apart(bytes) : 0;
     const Scratch<std::byte, Exec> scratch(exec, stride * teams);
     Team::launch(exec, label, teams, WithTeamMemory<Team, Kernel>{kernel, scratch.data(), stride});
   }

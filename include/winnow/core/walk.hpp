@@ -12,6 +12,8 @@ struct RowWalk {
 
   index_t size;
 
+  index_t items() const { return size; }
+
   KOKKOS_FORCEINLINE_FUNCTION index_t batches() const {
     return ceil_div(size, Shape::span) * Shape::lanes;
   }
@@ -39,6 +41,8 @@ struct ColumnWalk {
   index_t rows;
   index_t row_length;
 
+  index_t items() const { return rows * row_length; }
+
   KOKKOS_FORCEINLINE_FUNCTION index_t batches() const { return rows * ceil_div(row_length, Width); }
 
   KOKKOS_FORCEINLINE_FUNCTION Place place(index_t batch) const {
@@ -52,6 +56,41 @@ struct ColumnWalk {
     return index % row_length / Width * rows + index / row_length;
   }
 };
+
+/// A RowWalk whose last items each make a batch of their own. A thread takes the items of a partial
+/// batch one after another, and the whole kernel would wait for it.
+template <class BatchShape>
+struct TaperedWalk {
+  using Shape = BatchShape;
+
+  index_t size;
+  index_t spans;  ///< that are cut into whole batches
+
+  index_t items() const { return size; }
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t batches() const {
+    return size - spans * (Shape::span - Shape::lanes);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Place place(index_t batch) const {
+    if (batch < spans * Shape::lanes) return {RowWalk<Shape>{}.place(batch).first, Shape::span};
+    const index_t item = batch + spans * (Shape::span - Shape::lanes);
+    return {item, item < size ? 1 : 0};
+  }
+};
+
+/// Tapers a walk in which warps read side by side: throughout, if the items are too few to keep the
+/// GPU's threads busy.
+template <class Team, class Exec, class Walk>
+auto tapered([[maybe_unused]] const Exec& exec, const Walk& walk) {
+  using Shape = typename Walk::Shape;
+  if constexpr (Shape::lanes == 1) {
+    return walk;
+  } else {
+    const bool are_few = walk.size <= index_t{2} * Team::resident(exec) * Team::size;
+    return TaperedWalk<Shape>{walk.size, are_few ? 0 : walk.size / Shape::span};
+  }
+}
 
 /// Whether a source is better read down its columns. A few columns are as many streams, which the
 /// caches follow well in either order.

@@ -1,16 +1,31 @@
 // Accumulates into a target: directly, or by way of wider totals where its type needs them.
+// A producer's `feed<Shape>(place, intake)` contributes one batch of its walk. It also names its
+// `team_for<Exec>` and its `item_bytes`, and says whether it is `repeatable`.
 #pragma once
 
-#include <winnow/accumulate/engine/kernel.hpp>
+#include <winnow/accumulate/engine/on_cpu.hpp>
+#include <winnow/accumulate/engine/on_gpu.hpp>
 
 namespace winnow::detail {
+
+/// Enqueues all contributions to one section.
+template <class Exec, class Rule, class Producer, class Walk>
+void accumulate_section(const Exec& exec, const Producer& producer, const Walk& walk,
+                        const Destination<Rule>& to) {
+  using Team = typename Producer::template team_for<Exec>;
+  if constexpr (is_cpu<Exec>) {
+    accumulate_on_cpu<Team>(exec, producer, walk, to);
+  } else {
+    accumulate_on_gpu<Team>(exec, producer, walk, to);
+  }
+}
 
 /// The bytes of totals and of a spool that a call may take. With the margin of scratch and the
 /// teams' memory, that stays below the size of its input and 64 MiB.
 template <class Producer, class Walk>
 index_t totals_budget(const Walk& walk) {
   constexpr index_t least = 24 << 20;
-  return least + items_of(walk) * Producer::item_bytes / 8 * 7;
+  return least + walk.items() * Producer::item_bytes / 8 * 7;
 }
 
 /// Combines each total into its place, and leaves it as the identity.
@@ -39,19 +54,27 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
   const index_t places = target.size();
   constexpr index_t total_bytes = sizeof(Total);
   const index_t budget = Producer::repeatable ? totals_budget<Producer>(walk) : 0;
+  const index_t most_slots = Producer::repeatable ? min(places, index_t{no_slot}) : places;
   if constexpr (std::same_as<Total, T>) {
     if (target.is_one_row()) {
-      return accumulate_section(
-          exec, producer, walk,
-          Destination<Rule>{target.layout, {places, places}, 0, target.places, report, budget});
+      const Sections sections{places, most_slots};
+      for (index_t number = 0; sections.has(number); ++number) {
+        const Section section = sections[number];
+        const Slots<T> totals{target.places.data + section.first * target.places.stride,
+                              target.places.stride, section.count};
+        accumulate_section(
+            exec, producer, walk,
+            Destination<Rule>{target.layout, sections, number, totals, report, budget});
+      }
+      return;
     }
   }
   const Sections sections{places,
-                          Producer::repeatable ? min(places, budget / total_bytes) : places};
+                          Producer::repeatable ? min(most_slots, budget / total_bytes) : places};
   const Scratch<Total, Exec> wide(exec, sections.slots);
   launch_range(exec, "winnow::accumulate::start", sections.slots,
                Fill<Total>{wide.data(), Op::template identity<Total>()});
-  for (index_t section = 0; section == 0 || sections[section].count > 0; ++section) {
+  for (index_t section = 0; sections.has(section); ++section) {
     accumulate_section(exec, producer, walk,
                        Destination<Rule>{target.layout,
                                          sections,

@@ -1,4 +1,4 @@
-// Cells: partial results in a team's own memory, which its threads update at the same time.
+// Cells: partial results in a GPU team's own memory, which its threads update at the same time.
 #pragma once
 
 #include <winnow/accumulate/engine/rules.hpp>
@@ -6,7 +6,7 @@
 
 namespace winnow::detail {
 
-/// The cells of a CPU thread, or of a team whose operator is one atomic or rarely changes a cell.
+/// For an operator that is one atomic, or that rarely changes a cell.
 template <class Rule>
 class PlainCells {
  public:
@@ -25,14 +25,6 @@ class PlainCells {
           cells_ + cell, value,
           [](auto* word, auto old, auto next) { return shared_compare_exchange(word, old, next); });
     }
-  }
-
-  /// For a thread that is its whole team.
-  template <class Spill>
-  KOKKOS_FORCEINLINE_FUNCTION void add_alone(int cell, const Partial& value,
-                                             const Spill& spill) const {
-    cells_[cell] = Rule::combine(cells_[cell], value);
-    if (!Rule::can_grow(cells_[cell])) spill(take(cell));
   }
 
   /// Between barriers: `clear` before the additions, and `take` after them.
@@ -127,7 +119,6 @@ struct TeamCellsOf<ExactRule> {
   using type = CarryCells<ExactRule>;
 };
 
-/// The cells of a team of many threads.
 template <class Rule>
 using team_cells_t = typename TeamCellsOf<Rule>::type;
 

@@ -1,31 +1,9 @@
 // Takes one thread's values by bin: counts those out of range, and turns the others into slots.
 #pragma once
 
-#include <winnow/accumulate/engine/funnel.hpp>
-#include <winnow/accumulate/engine/target.hpp>
+#include <winnow/accumulate/engine/destination.hpp>
 
 namespace winnow::detail {
-
-/// The places of the target that one launch accumulates, when the totals of all would be too many.
-struct Section {
-  index_t first;
-  index_t count;
-  std::uint64_t blocks;  ///< of an exact sum: those that have slots, `count` each
-};
-
-struct Sections {
-  index_t places;
-  index_t slots;  ///< in the totals
-  std::uint64_t known_blocks = 1;
-  const std::uint64_t* found_blocks = nullptr;  ///< if an earlier kernel has found those in use
-
-  /// Sections past the last have no places.
-  KOKKOS_FORCEINLINE_FUNCTION Section operator[](index_t number) const {
-    const std::uint64_t blocks = found_blocks == nullptr ? known_blocks : *found_blocks;
-    const index_t each = blocks <= 1 ? slots : slots / Blocks::place_among(blocks, Blocks::count);
-    return {number * each, clamp(places - number * each, 0, each), blocks};
-  }
-};
 
 /// The checks and the arithmetic that all intakes share. `Derived::put(holds, place, real)` takes
 /// what is left.
@@ -92,16 +70,32 @@ class BinChecks {
   Strays strays_;
 };
 
-template <class Rule>
-class Intake : public BinChecks<Intake<Rule>> {
+/// The places that a launch takes. A kernel fixes this when it is compiled.
+enum class Coverage {
+  few,      ///< all, which fit a window
+  section,  ///< those of its section, each of which has a Slot
+  any       ///< all, however many
+};
+
+template <bool AllNear, class Producer>
+inline constexpr Coverage coverage_of = AllNear                ? Coverage::few
+                                        : Producer::repeatable ? Coverage::section
+                                                               : Coverage::any;
+
+template <class Funnel>
+class Intake : public BinChecks<Intake<Funnel>> {
+  using Rule = typename Funnel::Rule;
+
  public:
-  KOKKOS_FORCEINLINE_FUNCTION Intake(const Layout& layout, const Section& section, bool whole,
-                                     Funnel<Rule>& funnel)
-      : BinChecks<Intake>(layout), section_(section), whole_(whole), funnel_(funnel) {}
+  KOKKOS_FORCEINLINE_FUNCTION Intake(const Layout& layout, const Section& section,
+                                     Coverage coverage, Funnel& funnel)
+      : BinChecks<Intake>(layout), section_(section), coverage_(coverage), funnel_(funnel) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_calm() const { return funnel_.is_calm(); }
 
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Real value) {
-    if (!whole_) {
+    if (coverage_ == Coverage::section) {
       place -= section_.first;
       holds = holds && is_below(place, section_.count);
     }
@@ -111,18 +105,21 @@ class Intake : public BinChecks<Intake<Rule>> {
         const int plane = section_.blocks == Blocks::all
                               ? term.block
                               : Blocks::place_among(section_.blocks, term.block);
-        const auto slot = static_cast<std::uint32_t>(plane * section_.count + place);
+        const auto slot = static_cast<Slot>(plane * section_.count + place);
         funnel_.add(holds && !Rule::is_identity(term.wide), slot, term.wide);
       }
     } else {
-      funnel_.add(holds, place, static_cast<typename Rule::Partial>(value));
+      const auto partial = static_cast<typename Rule::Partial>(value);
+      if (coverage_ == Coverage::any && holds && place >= index_t{no_slot}) [[unlikely]]
+        return funnel_.add_far(place, partial);
+      funnel_.add(holds, static_cast<Slot>(place), partial);
     }
   }
 
  private:
   const Section section_;
-  bool whole_;  ///< the section is the whole target
-  Funnel<Rule>& funnel_;
+  Coverage coverage_;
+  Funnel& funnel_;
 };
 
 }  // namespace winnow::detail

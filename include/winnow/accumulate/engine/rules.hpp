@@ -5,6 +5,10 @@
 
 namespace winnow::detail {
 
+/// The number of a total among those of one launch.
+using Slot = std::uint32_t;
+inline constexpr Slot no_slot = highest<Slot>;
+
 template <class Number, class Op>
 struct PlainRule {
   using Partial = Number;

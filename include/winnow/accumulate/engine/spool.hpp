@@ -24,6 +24,14 @@ struct Spool {
   std::uint32_t capacity = 0;      ///< of a list
   Record* records = nullptr;       ///< by team, then by range
   std::uint32_t* sizes = nullptr;  ///< likewise
+
+  index_t bytes(index_t lists) const {
+    return lists * static_cast<index_t>(capacity * sizeof(Record) + sizeof(std::uint32_t));
+  }
+  void place_in(std::byte* memory, index_t lists) {
+    records = reinterpret_cast<Record*>(memory);
+    sizes = reinterpret_cast<std::uint32_t*>(records + lists * capacity);
+  }
 };
 
 /// A spool of about `bytes` for a part of `items` evenly spread items, or none if it would not pay.
@@ -56,6 +64,15 @@ class SpoolWriter {
     std::uint32_t listed[most_spool_ranges];
   };
 
+  static int room_within(index_t bytes, int ranges) {
+    return static_cast<int>((bytes - sizeof(Counts)) / sizeof(Record) / ranges);
+  }
+  static index_t bytes(int room, int ranges) {
+    return sizeof(Counts) + sizeof(Record) * room * ranges;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool exists() const { return spool_.ranges != 0; }
+
   /// `memory` holds the Counts, and then `room` records per range. A barrier must follow.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION SpoolWriter(const Team& team, const Spool<Rule>& spool,
@@ -66,8 +83,7 @@ class SpoolWriter {
   }
 
   /// False if there is no room.
-  KOKKOS_FORCEINLINE_FUNCTION bool push(index_t slot, const typename Rule::Partial& value) const {
-    if (spool_.ranges == 0) return false;
+  KOKKOS_FORCEINLINE_FUNCTION bool push(Slot slot, const typename Rule::Partial& value) const {
     const auto range = static_cast<int>(slot >> spool_.range_bits);
     const auto at = static_cast<int>(shared_fetch_add(counts_->waiting + range, 1U));
     if (at < room_)

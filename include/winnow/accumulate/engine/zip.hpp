@@ -36,7 +36,7 @@ struct Zip {
   static constexpr bool may_be_columnar =
       First::may_be_columnar && Second::may_be_columnar && Weights::may_be_columnar;
 
-  index_t size() const { return first.size(); }
+  KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return first.size(); }
   index_t row_length() const { return first.row_length(); }
 
   Use use;
@@ -53,9 +53,21 @@ struct Zip {
     const auto firsts = load<Shape>(first, place, first_buffer);
     const auto seconds = load<Shape>(second, place, second_buffer);
     const auto weighed = load<Shape>(weights, place, weight_buffer);
+    constexpr int watched = is_device_code ? 1 : 0;
+    feed_loaded<Shape, 0, watched>(place, intake, firsts, seconds, weighed);
+    // The first copy compiles to half the instructions, since it knows the intake's state.
+    if (is_device_code && intake.is_calm()) {  // NOLINT(bugprone-branch-clone)
+      feed_loaded<Shape, watched, Shape::count>(place, intake, firsts, seconds, weighed);
+    } else {
+      feed_loaded<Shape, watched, Shape::count>(place, intake, firsts, seconds, weighed);
+    }
+  }
+
+  template <class Shape, int From, int To, class In, class... Loaded>
+  KOKKOS_FORCEINLINE_FUNCTION void feed_loaded(Place place, In& intake,
+                                               const Loaded&... loaded) const {
     WINNOW_UNROLL
-    for (int j = 0; j < Shape::count; ++j)
-      use(intake, place.first + Shape::offset(j), firsts[j], seconds[j], weighed[j]);
+    for (int j = From; j < To; ++j) use(intake, place.first + Shape::offset(j), loaded[j]...);
   }
 
   /// A batch at the end of the source, or of a row.

@@ -11,6 +11,8 @@ namespace winnow::detail {
 struct BlockSurvey {
   std::uint64_t used = 0;
 
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_calm() { return true; }
+
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool /*holds*/, index_t /*place*/, const Value& value) {
     if constexpr (is_complex<Value>) {
@@ -78,7 +80,7 @@ struct CollectBlocks {
   KOKKOS_FUNCTION void operator()(index_t thread) const {
     const Section section = sections[number];
     const Range share = share_of(section.count, thread, threads);
-    const bool takes_turns = loads_into_registers;
+    const bool takes_turns = is_device_code;
     const index_t last = takes_turns ? section.count : share.last;
     for (index_t at = takes_turns ? thread : share.first; at < last;
          at += takes_turns ? threads : 1)
@@ -118,19 +120,23 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
   Sections sections{places, min(min(wanted, affordable), highest<int>), Blocks::all};
 
   const Scratch<std::uint64_t, Exec> used(exec, 1);
-  index_t most_sections = 1;
   if (sections.slots < places * Blocks::count) {
     launch_range(exec, "winnow::accumulate::start", 1, Fill<std::uint64_t>{used.data(), 0});
     Team::launch(exec, "winnow::accumulate::survey", walking_teams<Team>(exec, walk),
                  SurveyKernel<Team, Producer, Walk>{producer, walk, used.data()});
-    sections.found_blocks = used.data();
-    most_sections = ceil_div(places, sections.slots / Blocks::count);
+    if constexpr (runs_at_once<Exec>) {
+      sections.known_blocks = *used.data();
+      const int planes = Blocks::place_among(sections.known_blocks, Blocks::count);
+      sections.slots = min(sections.slots, places * max(planes, 1));
+    } else {
+      sections.found_blocks = used.data();
+    }
   }
 
   const ZeroedScratch<Limbs, Exec> totals(exec, sections.slots);
   const index_t threads =
       min<index_t>(is_cpu<Exec> ? ceil_div(places, 256) : places, exec.concurrency());
-  for (index_t section = 0; section < most_sections; ++section) {
+  for (index_t section = 0; sections.has(section); ++section) {
     accumulate_section(exec, producer, walk,
                        Destination<ExactRule>{
                            layout, sections, section, {totals.data(), 1, sections.slots}, report});
@@ -143,7 +149,9 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
 template <class Op, class Exec, class T, class Producer>
 void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
                       const StrayReport& report) {
-  with_walk<typename Producer::template team_for<Exec>>(producer, [&](const auto& walk) {
+  using Team = typename Producer::template team_for<Exec>;
+  with_walk<Team>(producer, [&](const auto& in_batches) {
+    const auto walk = tapered<Team>(exec, in_batches);
     if constexpr (Producer::only_counts) {
       accumulate<CountRule<total_t<T, Sum>>>(exec, producer, walk, target, report);
     } else if constexpr (!std::same_as<Op, Exact>) {
