@@ -7,7 +7,12 @@ namespace winnow::detail {
 
 /// Plain data: sums from anywhere can be merged, in any order, before they are rounded.
 class LongSum {
+  static constexpr int digit_count = Blocks::finite * (Blocks::binades / word_bits) + Limbs::count;
+
  public:
+  /// The parts of a sum are its digits, and then a count for each of Blocks::Special.
+  static constexpr int part_count = digit_count + Blocks::not_a_number + 1;
+
   /// Leaves the digits alone, since most are never used.
   KOKKOS_FUNCTION LongSum() {}  // NOLINT(modernize-use-equals-default)
 
@@ -40,6 +45,33 @@ class LongSum {
     specials_ |= other.specials_;
     if (other.first_ < other.last_) reach(other.first_, other.last_);
     for (int at = other.first_; at < other.last_; ++at) digits_[at] += other.digits_[at];
+  }
+
+  /// Calls `use(part, amount)` for each part that is not zero. Amounts have 32 bits and a sign of
+  /// their own, so a negative sum has no more of them than a positive one.
+  template <class Use>
+  KOKKOS_FUNCTION void for_each_part(const Use& use) const {
+    std::int64_t carry = 0;
+    for (int at = first_; at < last_ || carry != 0; ++at) {
+      if (at < last_) carry += digits_[at];
+      const auto amount = static_cast<std::int32_t>(carry);
+      if (amount != 0) use(at, amount);
+      carry = (carry - amount) >> word_bits;
+    }
+    for (int j = 0; j <= Blocks::not_a_number; ++j) {
+      if ((specials_ >> j & 1U) != 0) use(digit_count + j, 1);
+    }
+  }
+
+  /// `amount` may be the total of one part over up to 2^31 sums.
+  KOKKOS_FUNCTION void add_part(int part, std::int64_t amount) {
+    if (amount == 0) return;
+    if (part >= digit_count) {
+      specials_ |= 1U << (part - digit_count);
+    } else {
+      reach(part, part + 1);
+      digits_[part] += amount;
+    }
   }
 
   KOKKOS_FUNCTION bool is_zero() const {
@@ -81,8 +113,6 @@ class LongSum {
   }
 
  private:
-  static constexpr int digit_count = Blocks::finite * (Blocks::binades / word_bits) + Limbs::count;
-
   /// The position of the bit that is worth 1.
   static constexpr int unit_position = Blocks::exponent_offset +
                                        std::numeric_limits<double>::max_exponent +
