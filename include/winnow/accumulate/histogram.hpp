@@ -20,19 +20,25 @@ struct ToAxis {
   }
 };
 
-template <class Op, class Exec, Source S, Axis A, class Weights, class T>
-void fill_histogram(const Call<Exec>& call, const Exec& exec, const S& source, const A& axis,
-                    const Weights& weights, const Target<T>& target, bool may_wait) {
+/// Calls `take(producer)` with the producer of the weights for a histogram of T.
+template <class T, class Exec, Source S, Axis A, class Weights, class Take>
+void with_binned(const Call<Exec>& call, const Exec& exec, const S& source, const A& axis,
+                 const Weights& weights, bool may_wait, Take&& take) {
   with_weights(call, source, weights, [&](const auto& weight_items) {
     with_binner<item_t<S>>(call, exec, axis, may_wait, [&]<class Binner>(const Binner& binner) {
       with_items(source, [&](const auto& items) {
-        accumulate_items<Op>(exec,
-                             zip(ToAxis<T, Binner>{binner, static_cast<int>(axis.size())}, items,
-                                 Ones{}, weight_items),
-                             target, {});
+        take(zip(ToAxis<T, Binner>{binner, static_cast<int>(axis.size())}, items, Ones{},
+                 weight_items));
       });
     });
   });
+}
+
+template <class Op, class Exec, Source S, Axis A, class Weights, class T>
+void fill_histogram(const Call<Exec>& call, const Exec& exec, const S& source, const A& axis,
+                    const Weights& weights, const Target<T>& target, bool may_wait) {
+  with_binned<T>(call, exec, source, axis, weights, may_wait,
+                 [&](const auto& producer) { accumulate_items<Op>(exec, producer, target, {}); });
 }
 
 template <class Weights, class Exec>

@@ -63,15 +63,14 @@ void check_scatter(const Call<Exec>& call, const Bins& bins, const Values& value
   }
 }
 
-template <class Op, class Exec, Source Bins, Source Values, AnyView View>
-void scatter_values(const Exec& exec, const Bins& bins, const Values& values, const View& target,
-                    const StrayReport& report) {
+/// Calls `take(producer)` with the producer of the values for a target of type View.
+template <class Op, AnyView View, Source Bins, Source Values, class Take>
+void with_scattered(const Bins& bins, const Values& values, Take&& take) {
   using T = item_t<View>;
   with_items(bins, [&]<class BinItems>(const BinItems& bin_items) {
     with_items(values, [&](const auto& value_items) {
       const auto run = [&](const auto& use, const auto& places) {
-        accumulate_items<Op>(exec, zip(use, places, Ones{}, value_items), target_of(target),
-                             report);
+        take(zip(use, places, Ones{}, value_items));
       };
       if constexpr (view_rank<View> == 1) {
         run(ToBin<T, operator_t<Op>>{}, bin_items);
@@ -80,6 +79,14 @@ void scatter_values(const Exec& exec, const Bins& bins, const Values& values, co
         run(ToRow<T, operator_t<Op>>{}, Places{grid_of(values), {bin_items}});
       }
     });
+  });
+}
+
+template <class Op, class Exec, Source Bins, Source Values, AnyView View>
+void scatter_values(const Exec& exec, const Bins& bins, const Values& values, const View& target,
+                    const StrayReport& report) {
+  with_scattered<Op, View>(bins, values, [&](const auto& producer) {
+    accumulate_items<Op>(exec, producer, target_of(target), report);
   });
 }
 
