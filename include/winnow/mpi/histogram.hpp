@@ -1,0 +1,102 @@
+// histogram over all ranks. All forms throw `std::invalid_argument`, before writing, where the call
+// for one process does, for edges that descend, and if the ranks' axes differ.
+#pragma once
+
+#include <winnow/accumulate/histogram.hpp>
+#include <winnow/mpi/axis_code.hpp>
+#include <winnow/mpi/totals.hpp>
+
+namespace winnow {
+namespace detail {
+
+inline constexpr const char* histogram_of_all = "winnow::mpi::histogram";
+
+/// Returns the number of items on all ranks.
+template <class Op, class T, class Exec, Source S, Axis A>
+index_t agree_on_histogram(const Call<Exec>& call, Ranks& ranks, const Exec& exec, const S& source,
+                           const A& axis) {
+  expect_same_sums<T, Op>(ranks);
+  ranks.expect_same("the number of bins", axis.size());
+  ranks.expect_same_code("the axis", axis_code(call, exec, axis));
+  return ranks.agree(call.check_source(source));
+}
+
+template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts>
+void fill_histogram_of_all(const Call<Exec>& call, Ranks& ranks, const Exec& exec, const S& source,
+                           const A& axis, const Weights& weights, const Counts& counts,
+                           const Slots<item_t<Counts>>& outliers) {
+  auto target = common_target_of(counts);
+  target.more = outliers;
+  with_binned<item_t<Counts>>(call, exec, source, axis, weights, true, [&](const auto& producer) {
+    add_items_of_all<Op>(ranks, exec, producer, target, {});
+  });
+}
+
+template <class Op, class Exec, Source S, Axis A, class Weights>
+histogram_t<Weights, Exec> new_histogram_of_all(MPI_Comm comm, const Exec& exec, const S& source,
+                                                const A& axis, const Weights& weights) {
+  using T = tally_t<Weights>;
+  return collectively<Exec>(histogram_of_all, comm, [&](const Call<Exec>& call, Ranks& ranks) {
+    agree_on_histogram<Op, T>(call, ranks, exec, source, axis);
+    const auto counts = allocate<vector_t<T, Exec>>(exec, call.label("counts"), axis.size());
+    auto histogram = finish_histogram(exec, counts, [&](const Slots<T>& outliers) {
+      fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, outliers);
+    });
+    ranks.agree();
+    return histogram;
+  });
+}
+
+template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts, AnyView Out>
+void add_histogram_of_all(MPI_Comm comm, const Exec& exec, const S& source, const A& axis,
+                          const Weights& weights, const Counts& counts, const Out& outliers) {
+  collectively<Exec>(histogram_of_all, comm, [&](const Call<Exec>& call, Ranks& ranks) {
+    const index_t n = agree_on_histogram<Op, item_t<Counts>>(call, ranks, exec, source, axis);
+    check_histogram<1>(call, n, counts, outliers, weights, source);
+    check_axis_apart(call, axis, counts, outliers);
+    call.check_extent(counts, 0, axis.size(), [] { return "the bins of the axis"; });
+    fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, slots_of(outliers));
+    wait_for(exec);
+    ranks.agree();
+  });
+}
+
+}  // namespace detail
+
+namespace mpi {
+
+/// Returns 64-bit counts of the items of all ranks.
+template <ExecutionSpace Exec, Source S, Axis A>
+detail::histogram_t<detail::NoWeights, Exec> histogram(MPI_Comm comm, const Exec& exec,
+                                                       const S& source, const A& axis) {
+  return detail::new_histogram_of_all<Sum>(comm, exec, source, axis, detail::NoWeights{});
+}
+
+/// Returns sums of the weights: 64-bit integers, or doubles for floating-point weights.
+/// `winnow::exact` may follow.
+template <ExecutionSpace Exec, Source S, Axis A, Source Weights, std::same_as<Exact>... Mode>
+detail::histogram_t<Weights, Exec> histogram(MPI_Comm comm, const Exec& exec, const S& source,
+                                             const A& axis, const Weights& weights,
+                                             Mode... /*exact*/) {
+  return detail::new_histogram_of_all<detail::sum_t<Mode...>>(comm, exec, source, axis, weights);
+}
+
+/// Adds the items of all ranks, once, to each rank's `counts` and `outliers`: below, above and NaN.
+template <ExecutionSpace Exec, Source S, Axis A, AnyView Counts, AnyView Outliers>
+void histogram(MPI_Comm comm, const Exec& exec, const S& source, const A& axis,
+               const Counts& counts, const Outliers& outliers) {
+  detail::add_histogram_of_all<Sum>(comm, exec, source, axis, detail::NoWeights{}, counts,
+                                    outliers);
+}
+
+template <ExecutionSpace Exec, Source S, Axis A, Source Weights, AnyView Counts, AnyView Outliers,
+          std::same_as<Exact>... Mode>
+void histogram(MPI_Comm comm, const Exec& exec, const S& source, const A& axis,
+               const Weights& weights, const Counts& counts, const Outliers& outliers,
+               Mode... /*exact*/) {
+  detail::add_histogram_of_all<detail::sum_t<Mode...>>(comm, exec, source, axis, weights, counts,
+                                                       outliers);
+}
+
+}  // namespace mpi
+}  // namespace winnow
