@@ -1,0 +1,5 @@
+winnow_add_example(particle_census)
+target_link_libraries(particle_census PRIVATE Winnow::mpi)
+if(WINNOW_BUILD_TESTS)
+  winnow_add_mpi_test(example_particle_census particle_census 3 "example;mpi")
+endif()
