@@ -1,7 +1,7 @@
 winnow_find_benchmark()
 
 add_executable(winnow_perf main.cpp contest.cpp accumulate_rows.cpp compact_rows.cpp count_rows.cpp
-                           grouping_rows.cpp kernel_rows.cpp list_rows.cpp select_rows.cpp)
+                           grouping_rows.cpp kernel_rows.cpp list_rows.cpp rows.cpp select_rows.cpp)
 target_link_libraries(winnow_perf PRIVATE Winnow::winnow benchmark::benchmark)
 winnow_enable_warnings(winnow_perf)
 

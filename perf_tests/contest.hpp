@@ -52,6 +52,9 @@ class Contest {
 /// Registers a row. On the host its id gets the prefix "host-".
 void add_row(const std::string& id, const std::function<void(Contest&)>& row);
 
+/// Registers all rows. Each benchmark program defines it.
+void add_rows();
+
 void add_compact_rows();
 void add_grouping_rows();
 void add_kernel_rows();

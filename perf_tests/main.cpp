@@ -42,13 +42,7 @@ int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  perf::add_compact_rows();
-  perf::add_grouping_rows();
-  perf::add_kernel_rows();
-  perf::add_select_rows();
-  perf::add_list_rows();
-  perf::add_accumulate_rows();
-  perf::add_count_rows();
+  perf::add_rows();
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   benchmark::Shutdown();

@@ -1,0 +1,16 @@
+// The rows of winnow_perf.
+#include "contest.hpp"
+
+namespace perf {
+
+void add_rows() {
+  add_compact_rows();
+  add_grouping_rows();
+  add_kernel_rows();
+  add_select_rows();
+  add_list_rows();
+  add_accumulate_rows();
+  add_count_rows();
+}
+
+}  // namespace perf
