@@ -1,0 +1,5 @@
+foreach(name IN ITEMS sparse_dropping sparse_making)
+  winnow_add_test(${name} 7)
+  target_link_libraries(test_${name} PRIVATE Winnow::sparse)
+  set_tests_properties(${name} ${name}_7_threads PROPERTIES LABELS sparse)
+endforeach()

@@ -1,0 +1,117 @@
+// assemble: a matrix with sorted rows from triplets in any order. Triplets of the same position are
+// summed, and zeros stay as entries. The result has the same bits on every back end. Its type is
+// Named, or else `default_matrix_t`.
+//
+// Both forms wait for `exec`. They throw `std::out_of_range` naming the first triplet outside the
+// matrix, and `std::invalid_argument` if the lengths differ or the result does not fit its type.
+#pragma once
+
+#include <winnow/sparse/ranked_hits.hpp>
+#include <winnow/sparse/segment_sums.hpp>
+#include <winnow/sparse/triplets.hpp>
+
+namespace winnow {
+namespace detail::crs {
+
+/// Whether a sorted triplet is the first of its position.
+template <class Ordinal>
+struct StartsRun {
+  const bits_t<Ordinal>* rows;
+  const Ordinal* columns;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Point<1>& place) const {
+    const index_t own = place[0];
+    const index_t before = max(own - 1, 0);
+    const bool new_row = rows[before] != rows[own];
+    const bool new_column = columns[before] != columns[own];
+    return own == 0 || new_row || new_column;
+  }
+};
+
+template <class Ordinal>
+struct EmitRun {
+  static constexpr int fetches_in_flight = 4;
+
+  const Ordinal* columns;
+  Entries<Ordinal, index_t> columns_and_starts;
+
+  KOKKOS_FORCEINLINE_FUNCTION static index_t capacity() { return most_items; }
+  KOKKOS_FORCEINLINE_FUNCTION Entry<Ordinal, index_t> fetch(index_t start) const {
+    return {columns[start], start};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, const Entry<Ordinal, index_t>& run) const {
+    columns_and_starts.store(slot, run);
+  }
+};
+
+template <class Matrix, Summation How, class Exec, class Ordinal, class Value>
+Matrix sort_and_sum(const Call<Exec>& call, const Exec& exec,
+                    const GroupedTriplets<Ordinal, Value, Exec>& triplets) {
+  const Arrays<index_t, Ordinal, Value> grouped = triplets.arrays();
+  const index_t n = grouped.rows.items;
+  const ScratchEntries<Ordinal, Value, Exec> scratch(exec, n);
+  const Entries<Ordinal, Value> sorted = scratch.entries();
+  sort_rows(exec, grouped, sorted);
+
+  using Flags = GridSource<bool, 1, StartsRun<Ordinal>, false>;
+  const Flags flags{{{n}}, {triplets.rows(), sorted.columns}};
+  const RankedHits<Exec> runs(exec, TestedItems<Flags, ByValue<Nonzero>>{flags, {}});
+  const auto result = runs.template start_matrix<Matrix>(call, grouped.rows, grouped.n_columns);
+  const index_t count = result.arrays().rows.items;
+  const Scratch<index_t, Exec> starts(exec, count + 1);
+  runs.emit(EmitRun<Ordinal>{sorted.columns, {result.entries().columns, starts.data()}});
+  launch_range(exec, "winnow::sparse::end_runs", 1, Fill<index_t>{starts.data() + count, n});
+
+  sum_segments<How>(exec, Spans<index_t>{starts.data(), count, n}, Terms<Value>{sorted.values},
+                    result.entries().values);
+  return result.matrix();
+}
+
+template <class Matrix, Summation How, class Exec, Source Rows, Source Columns, Source Values>
+Matrix assemble_triplets(const Exec& exec, Position shape, const Rows& rows, const Columns& columns,
+                         const Values& values) {
+  static_assert(IndexNumber<item_t<Rows>> && IndexNumber<item_t<Columns>>,
+                "winnow::sparse::assemble: rows and columns must be integers");
+  static_assert(rank_of<Rows> == 1, "winnow::sparse::assemble: triplets need sources of rank 1");
+  const Call<Exec> call("winnow::sparse::assemble");
+  check_result<Matrix, Values>(call, shape.row, shape.column);
+  call.check_source(rows);
+  call.check_source(columns);
+  call.check_source(values);
+  call.check_same_shape(rows, columns);
+  call.check_same_shape(rows, values);
+  const GroupedTriplets<ordinal_t<Matrix>, value_t<Matrix>, Exec> triplets(call, exec, shape, rows,
+                                                                           columns, values);
+  return sort_and_sum<Matrix, How>(call, exec, triplets);
+}
+
+}  // namespace detail::crs
+
+namespace sparse {
+
+/// Up to 256 triplets of one position are added in their order, and more are summed exactly.
+template <detail::crs::MatrixOrDefault Named = void, ExecutionSpace Exec, Source Rows,
+          Source Columns, Source Values>
+detail::crs::chosen_matrix_t<Named, Values, Exec> assemble(const Exec& exec, std::int64_t n_rows,
+                                                           std::int64_t n_columns, const Rows& rows,
+                                                           const Columns& columns,
+                                                           const Values& values) {
+  using namespace detail::crs;
+  return assemble_triplets<chosen_matrix_t<Named, Values, Exec>, Summation::in_order>(
+      exec, {n_rows, n_columns}, rows, columns, values);
+}
+
+/// Each entry is the true sum of its triplets, rounded once, whatever their order.
+template <detail::crs::MatrixOrDefault Named = void, ExecutionSpace Exec, Source Rows,
+          Source Columns, Source Values>
+detail::crs::chosen_matrix_t<Named, Values, Exec> assemble(const Exec& exec, std::int64_t n_rows,
+                                                           std::int64_t n_columns, const Rows& rows,
+                                                           const Columns& columns,
+                                                           const Values& values, Exact /*exact*/) {
+  using namespace detail::crs;
+  return assemble_triplets<chosen_matrix_t<Named, Values, Exec>, Summation::exact>(
+      exec, {n_rows, n_columns}, rows, columns, values);
+}
+
+}  // namespace sparse
+}  // namespace winnow

@@ -1,0 +1,68 @@
+// from_dense: the sparse matrix of the hits of a source of rank 2.
+#pragma once
+
+#include <winnow/sparse/ranked_hits.hpp>
+
+namespace winnow {
+namespace detail::crs {
+
+struct DenseRows {
+  index_t count;
+  index_t length;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t first(index_t row) const { return row * length; }
+};
+
+template <class Ordinal, class Items>
+struct DenseEntries {
+  Items items;
+  Grid<2> grid;
+
+  KOKKOS_FORCEINLINE_FUNCTION Entry<Ordinal, typename Items::value_type> operator()(
+      const Point<1>& item) const {
+    return {static_cast<Ordinal>(grid.locate(item[0])[1]), items(item[0])};
+  }
+};
+
+template <class Matrix, class Exec, class Items, class Marker>
+Matrix compress(const Call<Exec>& call, const Exec& exec, const Grid<2>& grid, const Items& items,
+                const Marker& marker) {
+  using From = DenseEntries<ordinal_t<Matrix>, Items>;
+  const DenseRows rows{grid.extents[0], grid.extents[1]};
+  const RankedHits<Exec> hits(exec, marker);
+  const auto result = hits.template start_matrix<Matrix>(call, rows, rows.length);
+  hits.emit(CopyEntries<ordinal_t<Matrix>, value_t<Matrix>, From>{result.entries(), {items, grid}});
+  wait_for(exec);
+  return result.matrix();
+}
+
+}  // namespace detail::crs
+
+namespace sparse {
+
+/// Returns a matrix of the source's shape, with sorted rows, that holds the items which pass
+/// `predicate`, or without one the nonzero items. Its type is Named, or else `default_matrix_t`.
+/// Waits for `exec`. Throws `std::invalid_argument` if the result does not fit that type.
+template <detail::crs::MatrixOrDefault Named = void, ExecutionSpace Exec, Source S,
+          Functor Predicate = detail::Nonzero>
+detail::crs::chosen_matrix_t<Named, S, Exec> from_dense(const Exec& exec, const S& dense,
+                                                        const Predicate& predicate = {}) {
+  using Matrix = detail::crs::chosen_matrix_t<Named, S, Exec>;
+  static_assert(detail::rank_of<S> == 2, "winnow::sparse::from_dense: the source needs rank 2");
+  const detail::Call<Exec> call("winnow::sparse::from_dense");
+  call.check_source(dense);
+  const detail::Grid<2> grid{
+      {{static_cast<std::int64_t>(dense.extent(0)), static_cast<std::int64_t>(dense.extent(1))}}};
+  detail::crs::check_result<Matrix, S>(call, grid.extents[0], grid.extents[1]);
+  if (grid.size() != detail::size_of(dense)) call.refuse("the source is not allocated");
+  Matrix result;
+  detail::with_items(dense, [&](const auto& items) {
+    detail::with_item_marker(exec, items, detail::test_for<S>(predicate), [&](const auto& marker) {
+      result = detail::crs::compress<Matrix>(call, exec, grid, items, marker);
+    });
+  });
+  return result;
+}
+
+}  // namespace sparse
+}  // namespace winnow
