@@ -199,6 +199,7 @@ SPACE_TEST("kernels and allocations have Winnow's labels, and only unsorted rows
   namespace tools = Kokkos::Tools::Experimental;
   const auto labels_for = [](const Listed<double>& listed) {
     const auto matrix = to_crs<TestType>(listed);
+    sparse::drop_below(TestType(), matrix, 1);  // Kokkos allocates for itself on first use.
     labels.clear();
     tools::set_begin_parallel_for_callback(
         [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });

@@ -65,8 +65,8 @@ struct PlaceInShortRow {
     const auto length = static_cast<int>(row.last - row.first);
     int before = 0;
     for (int other = 0; other < length; ++other) {
-      const Ordinal column = columns[other];
-      before += (column < entry.column) | ((column == entry.column) & (other < own));
+      const int wins_ties = other < own ? 1 : 0;
+      before += columns[other] - wins_ties < entry.column ? 1 : 0;
     }
     copy.store(row.first + before, entry);
   }
