@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <new>
 #include <stdexcept>
 #include <string_view>
@@ -23,11 +24,12 @@ struct Held {
 /// A `std::bad_alloc` that can name a rank.
 class OutOfMemory : public std::bad_alloc {
  public:
-  explicit OutOfMemory(const std::string& message) : message_(message) {}
-  const char* what() const noexcept override { return message_.what(); }
+  explicit OutOfMemory(const std::string& message)
+      : message_(std::make_shared<std::string>(message)) {}
+  const char* what() const noexcept override { return message_->c_str(); }
 
  private:
-  std::runtime_error message_;  ///< which, unlike a string, is copied without throwing
+  std::shared_ptr<std::string> message_;  ///< so that copying never throws
 };
 
 std::uint64_t code_of(std::string_view text) {

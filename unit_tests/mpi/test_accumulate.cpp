@@ -144,6 +144,7 @@ SPACE_TEST("Histograms hold the items and the outliers of all ranks") {
   auto items = random_items<double>(n, -2, 13);
   std::replace(items.begin(), items.end(), 13.0, double{nan});
   std::vector<int> places;
+  places.reserve(n);
   for (const double item : items) {
     places.push_back(std::isnan(item) ? 7
                      : item < 0       ? 5
@@ -172,6 +173,15 @@ SPACE_TEST("Histograms hold the items and the outliers of all ranks") {
                    Kokkos::subview(both, Kokkos::make_pair(5, 8)));
     CHECK(to_vector(both) == serial_totals(places, ones, Indices(8, 100)));
   }
+}
+
+SPACE_TEST("A histogram's counts must hold the number of items on all ranks") {
+  const Vector<std::int8_t, TestType> counts("counts", 4);
+  const Vector<std::int8_t, TestType> outliers("outliers", 3);
+  const auto own = own_view<TestType>(std::vector<double>(128), Split::uneven);
+  CHECK(message_of([&] {
+          mpi::histogram(world, TestType(), own, winnow::uniform_bins(4, 0, 1), counts, outliers);
+        }).ends_with("holds numbers from -128 to 127, but the call may write 128"));
 }
 
 SPACE_TEST("Bins out of range are counted over all ranks, and the other items arrive") {
@@ -210,7 +220,7 @@ SPACE_TEST("Wrong arguments on one rank leave every target untouched") {
         }).starts_with(failed_on(last_rank(), "scatter_add") + "extent 0 of "));
 
   const auto refusal_of_edge = [&](double edge) {
-    const auto edges = to_view<TestType>(std::vector{0, edge}, "edges");
+    const auto edges = to_view<TestType>(std::vector{0.0, edge}, "edges");
     return message_of([&] {
       mpi::histogram(world, exec, values, winnow::bin_edges(edges), values, winnow::exact);
     });
