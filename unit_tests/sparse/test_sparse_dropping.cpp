@@ -193,6 +193,23 @@ SPACE_TEST("dropping refuses bad arguments and bad matrices") {
               Listed<double>{0, 2, {}}));
 }
 
+/// Stands for a kernel of another call, which writes its scratch until the next kernel starts.
+Index* still_in_use = nullptr;
+
+void finish_earlier_kernel(const char* /*label*/, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
+  if (still_in_use != nullptr) *std::exchange(still_in_use, nullptr) = 1;
+}
+
+SPACE_TEST("a kernel that is still using its scratch cannot disturb the check of the offsets") {
+  const TestType exec;
+  const Listed<double> listed{2, 2, {{0, 0, 1}, {1, 1, 2}}};
+  const auto matrix = to_crs<TestType>(listed);
+  still_in_use = winnow::detail::Readback<Index, TestType>(exec).data();
+  Kokkos::Tools::Experimental::set_begin_parallel_for_callback(finish_earlier_kernel);
+  CHECK_NOTHROW(sparse::drop_below(exec, matrix, 1));
+  Kokkos::Tools::Experimental::set_begin_parallel_for_callback(nullptr);
+}
+
 std::set<std::string> labels;
 
 SPACE_TEST("kernels and allocations have Winnow's labels, and only unsorted rows are sorted") {

@@ -35,14 +35,13 @@ class Input {
                  call.check_source(matrix.graph.entries)},
                 matrix.numCols(),
                 {matrix.graph.entries.data(), matrix.values.data()}},
-        bad_entry_(exec) {
+        bad_entry_(exec, no_index) {
     const Spans<offset_t<Matrix>>& rows = arrays_.rows;
     call.check_same_shape(matrix.graph.entries, matrix.values);
     if (rows.count == 0 && rows.items != 0) {
       call.refuse("the matrix has no rows, but " + describe(matrix.graph.entries) + " holds " +
                   std::to_string(rows.items) + " entries");
     }
-    *bad_entry_.data() = no_index;
     const FlatSource<offset_t<Matrix>> offsets{rows.offsets, size_of(matrix.graph.row_map)};
     launch_range(exec, "winnow::sparse::check_offsets", offsets.size(),
                  CheckOffsets<offset_t<Matrix>>{offsets, rows.items, bad_entry_.data()});
@@ -75,7 +74,7 @@ class Input {
   const Exec& exec_;
   const Matrix& matrix_;
   arrays_t<Matrix> arrays_;
-  Readback<index_t, Exec> bad_entry_;
+  PresetReadback<index_t, Exec> bad_entry_;
   std::optional<ScratchEntries<ordinal_t<Matrix>, value_t<Matrix>, Exec>> copy_;
   bool is_known_sorted_ = false;
 };

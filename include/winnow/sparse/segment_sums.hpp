@@ -117,8 +117,7 @@ template <Summation How, class Exec, class Offset, class Value>
 void sum_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
                   Value* sums) {
   static_assert(Summable<Value>, "winnow::sparse: only real or complex numbers can be summed");
-  const Readback<bool, Exec> any_long(exec);
-  *any_long.data() = false;
+  const PresetReadback<bool, Exec> any_long(exec, false);
   launch_range(exec, "winnow::sparse::sum_short_segments", spans.count,
                SumShortSegment<How, Offset, Value>{spans, terms, sums, any_long.data()});
   if (any_long.wait()) sum_long_segments(exec, spans, terms, sums);

@@ -142,8 +142,7 @@ void sort_rows(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix,
                const Entries<Ordinal, Value>& sorted) {
   const SegmentTable<Offset, Exec> table(exec, matrix.rows);
   const CopyEntries<Ordinal, Value> copy{sorted, matrix.entries};
-  const Readback<bool, Exec> any_long(exec);
-  *any_long.data() = false;
+  const PresetReadback<bool, Exec> any_long(exec, false);
   launch_range(exec, "winnow::sparse::place_in_short_rows", matrix.rows.items,
                PlaceInShortRow<Offset, Ordinal, Value>{table.map(), copy, any_long.data()});
   if (any_long.wait()) sort_long_rows(exec, table.map(), matrix.n_columns, copy);
