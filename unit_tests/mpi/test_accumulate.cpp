@@ -228,10 +228,16 @@ SPACE_TEST("Wrong arguments on one rank leave every target untouched") {
   CHECK(refusal_of_edge(-1).ends_with("the edges in View \"edges\" descend or hold a NaN"));
   if (ranks_in() == 1) return;
   const std::string last = "rank " + std::to_string(last_rank());
-  CHECK(refusal_of_edge(is_last ? 2 : 1).ends_with("the axis differs between rank 0 and " + last));
+  const std::string differs = "the axis, or the use of weights, differs between rank 0 and " + last;
+  CHECK(refusal_of_edge(is_last ? 2 : 1).ends_with(differs));
   CHECK(message_of([&] {
           mpi::histogram(world, exec, values, winnow::uniform_bins(4, 0, is_last ? 2 : 1));
-        }).ends_with("the axis differs between rank 0 and " + last));
+        }).ends_with(differs));
+  CHECK(message_of([&] {
+          const auto axis = winnow::uniform_bins(4, 0, 1);
+          if (is_last) mpi::histogram(world, exec, values, axis, bins);
+          if (!is_last) mpi::histogram(world, exec, values, axis);
+        }).ends_with(differs));
   CHECK(message_of([&] {
           mpi::scatter_add(world, exec, bins, values, target);
         }).ends_with("the number of bins differs between 2 on rank 0 and 3 on " + last));

@@ -1,5 +1,6 @@
 // histogram over all ranks. All forms throw `std::invalid_argument`, before writing, where the call
-// for one process does, for edges that descend, and if the ranks' axes differ.
+// for one process does, for edges that descend, and if the ranks differ in their axes or in
+// the use of weights.
 #pragma once
 
 #include <winnow/accumulate/histogram.hpp>
@@ -12,12 +13,13 @@ namespace detail {
 inline constexpr const char* histogram_of_all = "winnow::mpi::histogram";
 
 /// Returns the number of items on all ranks.
-template <class Op, class T, class Exec, Source S, Axis A>
+template <class Op, class T, class Weights, class Exec, Source S, Axis A>
 index_t agree_on_histogram(const Call<Exec>& call, Ranks& ranks, const Exec& exec, const S& source,
                            const A& axis) {
   expect_same_sums<T, Op>(ranks);
   ranks.expect_same("the number of bins", axis.size());
-  ranks.expect_same_code("the axis", axis_code(call, exec, axis));
+  ranks.expect_same_code("the axis, or the use of weights,",
+                         fold_code(axis_code(call, exec, axis), Source<Weights> ? 1 : 0));
   return ranks.agree(call.check_source(source));
 }
 
@@ -37,7 +39,7 @@ histogram_t<Weights, Exec> new_histogram_of_all(MPI_Comm comm, const Exec& exec,
                                                 const A& axis, const Weights& weights) {
   using T = tally_t<Weights>;
   return collectively<Exec>(histogram_of_all, comm, [&](const Call<Exec>& call, Ranks& ranks) {
-    agree_on_histogram<Op, T>(call, ranks, exec, source, axis);
+    agree_on_histogram<Op, T, Weights>(call, ranks, exec, source, axis);
     const auto counts = allocate<vector_t<T, Exec>>(exec, call.label("counts"), axis.size());
     auto histogram = finish_histogram(exec, counts, [&](const Slots<T>& outliers) {
       fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, outliers);
@@ -51,7 +53,8 @@ template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts,
 void add_histogram_of_all(MPI_Comm comm, const Exec& exec, const S& source, const A& axis,
                           const Weights& weights, const Counts& counts, const Out& outliers) {
   collectively<Exec>(histogram_of_all, comm, [&](const Call<Exec>& call, Ranks& ranks) {
-    const index_t n = agree_on_histogram<Op, item_t<Counts>>(call, ranks, exec, source, axis);
+    const index_t n =
+        agree_on_histogram<Op, item_t<Counts>, Weights>(call, ranks, exec, source, axis);
     check_histogram<1>(call, n, counts, outliers, weights, source);
     check_axis_apart(call, axis, counts, outliers);
     call.check_extent(counts, 0, axis.size(), [] { return "the bins of the axis"; });
