@@ -25,7 +25,8 @@ include(cmake/Warnings.cmake)
 
 winnow_find_kokkos()
 
-add_library(winnow src/backend/cuda_sort.cpp src/axes.cpp src/errors.cpp src/footprint.cpp src/scratch_pool.cpp)
+add_library(winnow src/backend/cpu_cache.cpp src/backend/cuda_sort.cpp src/axes.cpp src/errors.cpp
+                   src/footprint.cpp src/scratch_pool.cpp)
 add_library(Winnow::winnow ALIAS winnow)
 set_target_properties(winnow PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(winnow PUBLIC cxx_std_20)

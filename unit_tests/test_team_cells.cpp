@@ -17,11 +17,10 @@ std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index
   std::vector<typename Rule::Total> totals(slots);
   const detail::Slots<typename Rule::Total> all{totals.data(), 1, slots};
   // Two ranges, whose lists hold only a part of what reaches them.
-  constexpr int capacity = 20'000;
-  std::vector<typename detail::Spool<Rule>::Record> records(2 * capacity);
-  std::uint32_t sizes[2]{};
-  const detail::FarTotals<Rule> far{
-      {all, n}, {ranges, detail::bit_width(slots) - 1, capacity, records.data(), sizes}};
+  detail::Spool<Rule> spool{ranges, detail::bit_width(slots) - 1, 20'000};
+  std::vector<double> spooled(spool.bytes(2) / sizeof(double) + 1);
+  spool.place_in(reinterpret_cast<std::byte*>(spooled.data()), ranges);
+  const detail::FarTotals<Rule> far{{all, n}, spool};
   std::vector<double> memory(plan.bytes / sizeof(double) + 1);
   const detail::HostTeam team(0, 1);
   detail::TeamFunnel<Rule> funnel(team, {plan.cache_bits == 0, true}, plan, far, 0,
@@ -33,7 +32,7 @@ std::vector<typename Rule::Total> funnel_all(const std::vector<int>& bins, Index
   }
   funnel.close(team);
   detail::HostTeam::launch(Host(), "unspool", ranges,
-                           detail::UnspoolKernel<detail::HostTeam, Rule>{far.spool, far.common});
+                           detail::UnspoolKernel<detail::HostTeam, Rule>{spool, far.common, all});
   return totals;
 }
 

@@ -4,19 +4,6 @@
 #include <winnow/accumulate/accumulator/strategies.hpp>
 
 namespace winnow {
-namespace detail {
-
-struct HandOverStrays {
-  Strays* strays;
-  StrayReport report;
-
-  KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
-    report.write(*strays);
-    *strays = {};
-  }
-};
-
-}  // namespace detail
 
 /// Takes the place of a `ScatterView` over `target`, a View of rank 1 or 2. Capture it by value,
 /// call `add` in any number of kernels on Exec, and then `finish`. Copies share their state. The
@@ -66,9 +53,7 @@ class Accumulator {
     detail::report_strays(
         call, exec, view_,
         [&](const detail::StrayReport& report) {
-          strategy_.finish(exec);
-          detail::launch_range(exec, "winnow::accumulate::strays", 1,
-                               detail::HandOverStrays{strays_.data(), report});
+          strategy_.finish(exec, {strays_.data(), report});
         },
         rejected...);
   }

@@ -25,6 +25,21 @@ __device__ __forceinline__ T from_later_lane(const T& value, int distance) {
   return bit_cast<T>(words);
 }
 
+/// An atomic addition whose line outlasts streamed input in the cache, until it is next accessed
+/// in the plain way.
+__device__ __forceinline__ void add_and_keep(std::uint64_t* address, std::uint64_t amount) {
+#if __CUDA_ARCH__ >= 800
+  std::uint64_t policy = 0;
+  asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("red.global.add.L2::cache_hint.u64 [%0], %1, %2;"
+               :
+               : "l"(address), "l"(amount), "l"(policy)
+               : "memory");
+#else
+  Kokkos::atomic_add(address, amount);
+#endif
+}
+
 #endif
 
 /// What a lane learns by comparing its key with that of the next lane.
@@ -99,7 +114,6 @@ KOKKOS_FORCEINLINE_FUNCTION void add_four(std::uint64_t* address, const std::uin
                                           const Digit& digit) {
 #if defined(WINNOW_CUDA_CODE)
   if (__activemask() == ~0U) {
-    if (__any_sync(~0U, (words[0] | words[1] | words[2] | words[3]) != 0) == 0) return;
     const unsigned own = own_lane() % 4;
     WINNOW_DO_NOT_UNROLL
     for (int from = 0; from < 4; ++from) {
@@ -111,8 +125,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_four(std::uint64_t* address, const std::uin
       }
       const std::uintptr_t to =
           __shfl_sync(~0U, reinterpret_cast<std::uintptr_t>(address), from, 4);
-      if (word != 0)
-        Kokkos::atomic_add(reinterpret_cast<std::uint64_t*>(to) + own, digit(own, word));
+      if (word != 0) add_and_keep(reinterpret_cast<std::uint64_t*>(to) + own, digit(own, word));
     }
     return;
   }

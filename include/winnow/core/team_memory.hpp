@@ -13,8 +13,11 @@ concept HasOwnLaunch = requires(const Exec& exec) {
 /// What every GPU grants through Kokkos.
 inline constexpr int portable_team_bytes = 44 << 10;
 
-/// What the caches of a CPU may hold, for all its threads together.
+/// What the caches of any CPU may hold, for all its threads together.
 inline constexpr index_t cpu_team_bytes = index_t{32} << 20;
+
+/// What they hold on this one: half of the last level, where that is known and is more.
+index_t cpu_cached_bytes();
 
 inline constexpr index_t cpu_own_cache_bytes = 256 << 10;
 

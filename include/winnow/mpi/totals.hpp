@@ -53,7 +53,7 @@ void add_items_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
   const index_t places = target.size();
   if constexpr (sums_unrounded<T, Op>) {
     add_exact_totals(ranks, exec, target, [&](const SplitSums& finish) {
-      with_walk<typename Producer::template team_for<Exec>>(producer, [&](const auto& walk) {
+      with_walk_of(exec, producer, [&](const auto& walk) {
         sum_exactly(exec, producer, walk, target.layout, places, report, finish);
       });
     });

@@ -5,29 +5,53 @@
 
 namespace winnow::detail {
 
-/// Combines a group of copies of one slot into copy 0.
+/// Combines a group of copies of one slot into `sums`.
 template <class Rule>
 struct FoldCopies {
   using Total = typename Rule::Total;
 
   Total* totals;
-  CommonTotals<Rule> common;
-  index_t slots;
   index_t stride;
-  int copies;
+  Range copies;
   int group;
+  Slots<Total> sums;
+  CommonTotals<Rule> common{sums, 0};
+
+  index_t size() const { return sums.size * ceil_div(copies.last - copies.first, group); }
 
   KOKKOS_FUNCTION void operator()(index_t at) const {
-    const index_t slot = at % slots;
-    const index_t first = 1 + at / slots * group;
+    const index_t slot = at % sums.size;
+    const index_t first = copies.first + at / sums.size * group;
+    const index_t last = min(first + group, copies.last);
     Total sum = Rule::identity();
-    for (index_t copy = first; copy < min(first + group, copies); ++copy)
+    for (index_t copy = first; copy < last; ++copy)
       sum = Rule::combine(sum, totals[copy * stride + slot]);
-    for (index_t copy = first; copy < min(first + group, copies); ++copy)
-      totals[copy * stride + slot] = Rule::identity();
-    if (group >= copies) return Rule::add_to(totals[slot], sum);
-    common.add(!Rule::is_identity(sum), slot, sum);
+    for (index_t copy = first; copy < last; ++copy) totals[copy * stride + slot] = Rule::identity();
+    if (Rule::is_identity(sum)) return;
+    if (group >= copies.last) return Rule::add_to(sums[slot], sum);
+    common.add(true, slot, sum);
   }
+};
+
+/// Reports an Accumulator's strays, and starts their count anew.
+struct HandOverStrays {
+  Strays* strays;
+  StrayReport report;
+
+  KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
+    report.write(*strays);
+    *strays = {};
+  }
+};
+
+/// Spares `hand_over` a launch of its own.
+template <class Body>
+struct ThenHandOver {
+  Body body;
+  index_t count;
+  HandOverStrays hand_over;
+
+  KOKKOS_FUNCTION void operator()(index_t at) const { at < count ? body(at) : hand_over(at); }
 };
 
 template <class Real, class Op, class Exec>
@@ -60,15 +84,24 @@ class Copies {
   }
 
   /// Enqueues the moving of all copies into the target.
-  void finish(const Exec& exec) const {
-    if (owned_.data() == nullptr) return;
+  void finish(const Exec& exec, const HandOverStrays& hand_over) const {
+    const auto end_with = [&]<class Body>(const char* label, index_t count, const Body& body) {
+      launch_range(exec, label, count + 1, ThenHandOver<Body>{body, count, hand_over});
+    };
     constexpr int gpu_group = 32;
     const int group = is_cpu<Exec> ? count_ : gpu_group;
-    const index_t places = target_.size();
-    launch_range(exec, "winnow::accumulate::fold", places * ceil_div(count_ - 1, group),
-                 FoldCopies<Rule>{slots_.data, {slots_, 0}, places, stride_, count_, group});
-    launch_range(exec, "winnow::accumulate::narrow", places,
-                 NarrowTotals<Real, Op>{slots_.data, target_, 0});
+    if constexpr (std::same_as<Total, Real>) {
+      if (target_.is_one_row()) {
+        const Range copies{0, owned_.data() == nullptr ? 0 : count_};
+        const FoldCopies<Rule> fold{slots_.data, stride_, copies, group, target_.places};
+        return end_with("winnow::accumulate::fold", fold.size(), fold);
+      }
+    }
+    const FoldCopies<Rule> fold{
+        slots_.data, stride_, {1, count_}, group, {slots_.data, 1, target_.size()}};
+    launch_range(exec, "winnow::accumulate::fold", fold.size(), fold);
+    end_with("winnow::accumulate::narrow", target_.size(),
+             NarrowTotals<Real, Op>{slots_.data, target_, 0});
   }
 
  private:

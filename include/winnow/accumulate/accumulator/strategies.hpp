@@ -24,7 +24,9 @@ class ByWarps {
     common_.add(holds, slot, value);
   }
 
-  void finish(const Exec& exec) const { copies_.finish(exec); }
+  void finish(const Exec& exec, const HandOverStrays& hand_over) const {
+    copies_.finish(exec, hand_over);
+  }
 
  private:
   static int copies_for(const Target<Real>& target) {
@@ -60,7 +62,7 @@ class ByThreads {
   ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
       : token_(exec),
         has_own_copies_(token_.size() == 1 ||
-                        Totals::bytes_of_one(target) * token_.size() <= cpu_team_bytes),
+                        Totals::bytes_of_one(target) * token_.size() <= cpu_cached_bytes()),
         copies_(call, exec, target, has_own_copies_ && token_.size() > 1 ? token_.size() : 0) {
     if (!has_own_copies_) make_outboxes(call, exec);
   }
@@ -79,11 +81,11 @@ class ByThreads {
     }
   }
 
-  void finish(const Exec& exec) const {
+  void finish(const Exec& exec, const HandOverStrays& hand_over) const {
     launch_range(exec, "winnow::accumulate::empty_cache", outboxes_.threads,
                  EmptyOutboxCache<Rule>{outboxes_});
     outboxes_.deliver(exec);
-    copies_.finish(exec);
+    copies_.finish(exec, hand_over);
   }
 
  private:

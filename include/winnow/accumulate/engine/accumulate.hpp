@@ -71,8 +71,11 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
   }
   const Sections sections{places,
                           Producer::repeatable ? min(most_slots, budget / total_bytes) : places};
-  const Scratch<Total, Exec> wide(exec, sections.slots);
-  launch_range(exec, "winnow::accumulate::start", sections.slots,
+  constexpr bool starts_at_zero =
+      std::integral<Total> && (std::same_as<Op, Sum> || std::same_as<Op, Or>);
+  const Scratch<Total, Exec, starts_at_zero ? Contents::zero : Contents::undefined> wide(
+      exec, sections.slots);
+  launch_range(exec, "winnow::accumulate::start", starts_at_zero ? 0 : sections.slots,
                Fill<Total>{wide.data(), Op::template identity<Total>()});
   for (index_t section = 0; sections.has(section); ++section) {
     accumulate_section(exec, producer, walk,

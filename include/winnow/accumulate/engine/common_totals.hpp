@@ -68,16 +68,22 @@ class CommonTotals<ExactRule> {
       : totals_(totals.data), may_wrap_(most_additions > highest<std::int32_t>) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, const Wide& wide) const {
+    if (!holds_for_any(holds)) return;
     if (!may_wrap_) {
       const Wide held = holds ? wide : Wide{};
       const std::uint32_t words[] = {held.word(0), held.word(1), held.word(2), held.word(3)};
       add_four(totals_[holds ? slot : 0].at, words,
                [](unsigned j, std::uint32_t word) { return Limbs::digit(j, word); });
     } else if (holds) {
-      totals_[slot].add(wide, [](std::uint64_t* limb, std::uint64_t amount) {
-        return Kokkos::atomic_fetch_add(limb, amount);
-      });
+      add_alone(slot, wide);
     }
+  }
+
+  /// With no help from other lanes, and for any number of additions.
+  KOKKOS_FORCEINLINE_FUNCTION void add_alone(index_t slot, const Wide& wide) const {
+    totals_[slot].add(wide, [](std::uint64_t* limb, std::uint64_t amount) {
+      return Kokkos::atomic_fetch_add(limb, amount);
+    });
   }
 
  private:

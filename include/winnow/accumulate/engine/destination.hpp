@@ -59,7 +59,7 @@ struct Destination {
   index_t section;
   Slots<typename Rule::Total> totals;
   StrayReport report;
-  index_t spare_bytes = 0;  ///< that a spool may take
+  index_t spare_bytes = 0;  ///< that a spool, or large windows, may take
 
   Workload workload(index_t items_per_team) const {
     return {totals.size, min(sections.places, totals.size), items_per_team,

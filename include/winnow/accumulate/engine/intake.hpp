@@ -87,11 +87,14 @@ class Intake : public BinChecks<Intake<Funnel>> {
   using Rule = typename Funnel::Rule;
 
  public:
+  /// Whether the first value of a batch decides the way of the others.
+  static constexpr bool watches_first = requires(Funnel & funnel) { funnel.is_calm(); };
+
   KOKKOS_FORCEINLINE_FUNCTION Intake(const Layout& layout, const Section& section,
                                      Coverage coverage, Funnel& funnel)
       : BinChecks<Intake>(layout), section_(section), coverage_(coverage), funnel_(funnel) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_calm() const { return funnel_.is_calm(); }
+  KOKKOS_FORCEINLINE_FUNCTION Funnel& funnel() const { return funnel_; }
 
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Real value) {
@@ -102,10 +105,10 @@ class Intake : public BinChecks<Intake<Funnel>> {
     if constexpr (std::same_as<Rule, ExactRule>) {
       for (int which = 0; which < term_count<Real>; ++which) {
         const Term term = term_of(value, which);
-        const int plane = section_.blocks == Blocks::all
-                              ? term.block
-                              : Blocks::place_among(section_.blocks, term.block);
-        const auto slot = static_cast<Slot>(plane * section_.count + place);
+        auto slot = static_cast<Slot>(place);
+        if (term.block != 0) [[unlikely]]
+          slot +=
+              Blocks::place_among(section_.blocks, term.block) * static_cast<Slot>(section_.count);
         funnel_.add(holds && !Rule::is_identity(term.wide), slot, term.wide);
       }
     } else {

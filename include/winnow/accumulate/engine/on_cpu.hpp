@@ -40,7 +40,9 @@ void accumulate_on_cpu(const Exec& exec, const Producer& producer, const Walk& w
   const int teams = accumulating_teams<Team>(exec, walk);
   const index_t items = ceil_div(walk.items(), teams);
   const index_t memory = most_team_memory<Team>(exec, teams);
-  const ThreadPlan plan = plan_thread<Rule>(to.workload(items), memory);
+  const index_t spare = Producer::repeatable ? to.spare_bytes : highest<index_t>;
+  const ThreadPlan plan =
+      plan_thread<Rule>(to.workload(items), max(memory, min(cpu_cached_bytes(), spare) / teams));
 
   // Beside a window the lists have little to hold, and need no rounds.
   constexpr index_t listed_beside_window = 4 << 10;

@@ -86,7 +86,7 @@ void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& w
     if constexpr (Producer::repeatable) {
       if (lists > 0)
         Team::launch(exec, "winnow::accumulate::unspool", lists,
-                     UnspoolKernel<Team, Rule>{spool, far.common});
+                     UnspoolKernel<Team, Rule>{spool, far.common, to.totals});
     }
   }
 }

@@ -63,22 +63,20 @@ class Outbox {
     for (Record* cached = cache_; cached != lists_; ++cached) cached->set(no_slot, {});
   }
 
-  /// Does not branch on a hit in the cache, which skewed slots make a toss-up.
+  /// Now and then a slot that misses the cache takes its place there, so hot slots soon have one.
   KOKKOS_FORCEINLINE_FUNCTION void add(Slot slot, const Partial& value) const {
+    constexpr std::uint32_t misses_per_entry = 32;
     Record& cached = cache_[slot * golden_word >> (word_bits - shape_.cache_bits)];
-    const Slot old_slot = cached.slot;
-    const Partial old = cached.partial();
-    const bool hit = old_slot == slot && Rule::can_grow(old);
-    const Partial starts[] = {Rule::identity(), old};
-    cached.set(slot, Rule::combine(starts[hit ? 1 : 0], value));
-    list(old_slot, old, !hit & (old_slot != no_slot));
+    if (cached.slot == slot && Rule::can_grow(cached.partial()))
+      return cached.set(slot, Rule::combine(cached.partial(), value));
+    if (list(slot, value) % misses_per_entry != 0) [[likely]]
+      return;
+    evict(cached);
+    cached.set(slot, Rule::identity());
   }
 
   KOKKOS_FUNCTION void empty_cache() const {
-    for (Record* cached = cache_; cached != lists_; ++cached) {
-      if (cached->slot != no_slot) list(cached->slot, cached->partial(), true);
-      cached->slot = no_slot;
-    }
+    for (Record* cached = cache_; cached != lists_; ++cached) evict(*cached);
   }
 
   /// For a thread that owns the stripe, or holds its lock.
@@ -102,16 +100,22 @@ class Outbox {
     return lists_ + index_t{stripe} * shape_.capacity;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void list(Slot slot, const Partial& value, bool stays) const {
+  KOKKOS_FORCEINLINE_FUNCTION void evict(Record& cached) const {
+    if (cached.slot != no_slot) list(cached.slot, cached.partial());
+    cached.slot = no_slot;
+  }
+
+  /// Returns the record's place in its list.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t list(Slot slot, const Partial& value) const {
     constexpr int records_ahead = 128 / record_bytes;
     const int stripe = stripes_.stripe_of(slot);
-    const std::uint32_t size = sizes_[stripe];
+    const std::uint32_t size = sizes_[stripe]++;
     Record* record = list_of(stripe) + size;
     will_write(record + records_ahead);
     record->set(slot, value);
-    sizes_[stripe] = size + (stays ? 1 : 0);
     if (size + 1 == shape_.capacity) [[unlikely]]
       deliver_locked(*this, stripe);
+    return size;
   }
 
   /// Takes a copy, so that the caller's fields can stay in registers.

@@ -43,7 +43,7 @@ KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Sh
                         team.rank() % lanes;
   PlaceSample sample(layout);
   producer.template feed_part<BatchShape<1, 1, 1>>({index, 1}, sample);
-  const bool repeats = compare_neighbours(true, sample.place).repeats;
+  const bool repeats = compare_neighbours(true, sample.place).any_repeats;
   const int far = team.votes(sample.place >= static_cast<Slot>(window) && !repeats);
   if (far < Team::size * 2 / 5) return alone;
   const Range half = share_of(alone.section.count, team.index() % 2, 2);

@@ -39,7 +39,8 @@ class TeamFunnel {
         hot_rows_(memory + plan.owners_at, plan.cells()),
         tags_(reinterpret_cast<Slot*>(memory + plan.tags_at)),
         rank_(team.rank()),
-        copy_(team.rank() & (plan.copies - 1)) {
+        copy_(team.rank() & (plan.copies - 1)),
+        spools_(!strategy.all_near && strategy.in_batches && far.spool.ranges > 0) {
     cells_.clear(team);
     if constexpr (minds_crowds<Rule>) hot_rows_.clear(team);
     for (int at = team.rank(); at < plan.cache_size(); at += Team::size) tags_[at] = no_slot;
@@ -48,8 +49,13 @@ class TeamFunnel {
 
   /// Whether values go straight to their cells or totals, until the next watch.
   KOKKOS_FORCEINLINE_FUNCTION bool is_calm() const {
-    return is_always_calm() ||
-           (!watches_ && has_runs_ <= 0 && (!minds_crowds<Rule> || has_crowds_ <= 0));
+    return is_always_calm() || (!watches_ && !spools_ && (has_runs_ | has_crowds_) == 0);
+  }
+
+  /// Changes nothing in a calm funnel, but lets the compiler drop half the code of `add`.
+  KOKKOS_FORCEINLINE_FUNCTION void assume_calm() {
+    watches_ = spools_ = false;
+    has_runs_ = has_crowds_ = 0;
   }
 
   /// Does nothing unless `holds`. Lanes that call this together may help each other.
@@ -85,7 +91,7 @@ class TeamFunnel {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void end_step(const Team& team) {
     Team::Warp::barrier();
-    if (!strategy_.all_near && strategy_.in_batches) spool_.flush(team, common_.all);
+    if (spools_) spool_.flush(team, common_.all, false);
     watches_ = true;
   }
 
@@ -112,7 +118,7 @@ class TeamFunnel {
     merge_lanes<Rule>(holds, run_slot_, run_);
     store(holds, run_slot_, run_, false);
     empty_cache(team);
-    end_step(team);
+    if (spools_) spool_.flush(team, common_.all, true);
     if (strategy_.all_near) fold_copies(team);
     // Teams start at different slots, so that they do not queue for the same ones.
     const auto start = static_cast<int>(index_t{plan_.window} * team.index() / team.count());
@@ -134,13 +140,14 @@ class TeamFunnel {
     }
   };
 
-  /// Not a lambda, which a compiler may leave a call that keeps the whole funnel in memory.
+  /// Takes what outgrows an exact cell. Not a lambda, which a compiler may leave a call that keeps
+  /// the whole funnel in memory.
   struct Spill {
     Common common;
     Slot slot;
 
     KOKKOS_FORCEINLINE_FUNCTION void operator()(const Partial& value) const {
-      common.add(true, slot, value);
+      common.all.add_alone(common.first + slot, value);
     }
   };
 
@@ -158,7 +165,7 @@ class TeamFunnel {
   KOKKOS_FORCEINLINE_FUNCTION bool watch(bool holds, Slot slot) {
     const int patience = strategy_.in_batches ? 8 : 32;
     const Neighbours neighbours = compare_neighbours(holds, slot);
-    const bool crowds = neighbours.any_repeats && is_crowdable();
+    const bool crowds = minds_crowds<Rule> && neighbours.any_repeats && is_crowdable();
     has_runs_ =
         neighbours.have_runs || holds_for_most(repeats_ > 0) ? patience : max(has_runs_ - 1, 0);
     has_crowds_ = crowds ? patience : max(has_crowds_ - 1, 0);
@@ -172,20 +179,19 @@ class TeamFunnel {
       if (holds) add_to_cell(static_cast<int>(slot) * plan_.copies, copy_, slot, value, hot);
       return;
     }
-    const int cell = !holds                                   ? -1
-                     : slot < static_cast<Slot>(plan_.window) ? static_cast<int>(slot)
-                                                              : cached_cell(slot);
+    // Each stage ends before the next begins, so that the lanes take it together.
+    const bool in_window = holds && slot < static_cast<Slot>(plan_.window);
+    int cell = in_window ? static_cast<int>(slot) : -1;
+    if (holds && !in_window) cell = cached_cell(slot);
     if (cell >= 0) add_to_cell(cell, 0, slot, value, hot);
     holds = holds && cell < 0;
-    if (strategy_.in_batches && spool_.exists()) holds = holds && !spool_.push(slot, value);
+    if (spools_) holds = holds && !spool_.push(slot, value);
     common_.add(holds, slot, value);
   }
 
   /// The first slot to come takes a cell, and a hot slot is likely to be that. -1 if it is taken.
   KOKKOS_FORCEINLINE_FUNCTION int cached_cell(Slot slot) const {
-    // Nearby slots never collide, and a stride does not make others do so.
-    const Slot mixed = slot ^ (slot >> plan_.cache_bits) * golden_word >> 16U;
-    const auto at = static_cast<int>(mixed & ((1U << plan_.cache_bits) - 1));
+    const auto at = static_cast<int>(slot * golden_word >> (word_bits - plan_.cache_bits));
     Slot held = load_relaxed(tags_ + at);
     if (held == no_slot) [[unlikely]] {
       held = shared_compare_exchange(tags_ + at, no_slot, slot);
@@ -225,6 +231,7 @@ class TeamFunnel {
   Slot* tags_;
   int rank_;
   int copy_;
+  bool spools_;
 
   bool watches_ = true;
   int repeats_ = 0;     ///< since the last watch, how often this lane had a slot twice in a row

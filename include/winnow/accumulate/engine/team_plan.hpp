@@ -39,6 +39,7 @@ class TeamPlanner {
   /// A window that holds a smaller part of the busy slots than one in so many is not worth it.
   static constexpr int most_windows = 16;
   static constexpr int most_paired_windows = 5;
+  static constexpr int least_items_per_paired_slot = 8;
 
  public:
   static TeamPlan plan(const Workload& work, int spool_ranges, index_t memory) {
@@ -49,9 +50,8 @@ class TeamPlanner {
     const index_t widest = (room - (cached_bytes << small_cache_bits)) / cell_bytes;
     if (work.busy_slots <= min(work.items_per_team, most_windows * widest)) {
       const auto window = static_cast<int>(min(min(widest, work.slots), work.items_per_team));
-      const bool may_pair = work.in_one_section && work.slots == work.busy_slots &&
-                            window == widest && work.slots <= most_paired_windows * widest &&
-                            work.items_per_team >= 8 * widest && !getenv("NOPAIR");
+      const bool may_pair = work.in_one_section && work.slots <= most_paired_windows * widest &&
+                            work.items_per_team >= least_items_per_paired_slot * widest;
       return laid_out({window, 1, small_cache_bits, 0, may_pair});
     }
     const int cache = items_within(min(room, work.items_per_team), cached_bytes, large_cache);
@@ -68,7 +68,8 @@ class TeamPlanner {
   }
 
   static TeamPlan for_spool(int ranges, index_t room) {
-    const int each = SpoolWriter<Rule>::room_within(room, ranges);
+    constexpr index_t most_bytes = 152 << 10;  // the rest serves the loads, as their cache
+    const int each = SpoolWriter<Rule>::room_within(min(room, most_bytes), ranges);
     return laid_out({0, 1, small_cache_bits, each}, SpoolWriter<Rule>::bytes(each, ranges));
   }
 

@@ -42,8 +42,6 @@ class ThreadFunnel {
     if (!plan_.all_near) outbox_.clear();
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_calm() { return true; }
-
   /// Does nothing unless `holds`.
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, Slot slot, const Partial& value) {
     if (!holds) return;

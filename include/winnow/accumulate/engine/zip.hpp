@@ -53,14 +53,15 @@ struct Zip {
     const auto firsts = load<Shape>(first, place, first_buffer);
     const auto seconds = load<Shape>(second, place, second_buffer);
     const auto weighed = load<Shape>(weights, place, weight_buffer);
-    constexpr int watched = is_device_code ? 1 : 0;
-    feed_loaded<Shape, 0, watched>(place, intake, firsts, seconds, weighed);
-    // The first copy compiles to half the instructions, since it knows the intake's state.
-    if (is_device_code && intake.is_calm()) {  // NOLINT(bugprone-branch-clone)
-      feed_loaded<Shape, watched, Shape::count>(place, intake, firsts, seconds, weighed);
-    } else {
-      feed_loaded<Shape, watched, Shape::count>(place, intake, firsts, seconds, weighed);
+    if constexpr (In::watches_first) {
+      feed_loaded<Shape, 0, 1>(place, intake, firsts, seconds, weighed);
+      if (intake.funnel().is_calm()) {
+        intake.funnel().assume_calm();
+        return feed_loaded<Shape, 1, Shape::count>(place, intake, firsts, seconds, weighed);
+      }
     }
+    constexpr int done = In::watches_first ? 1 : 0;
+    feed_loaded<Shape, done, Shape::count>(place, intake, firsts, seconds, weighed);
   }
 
   template <class Shape, int From, int To, class In, class... Loaded>

@@ -9,9 +9,9 @@ namespace winnow::detail {
 
 /// An intake that only notes the blocks of its values, whatever their bins.
 struct BlockSurvey {
-  std::uint64_t used = 0;
+  static constexpr bool watches_first = false;
 
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_calm() { return true; }
+  std::uint64_t used = 0;
 
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool /*holds*/, index_t /*place*/, const Value& value) {
@@ -145,13 +145,18 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
   }
 }
 
+/// Calls `use(walk)` with the walk over a producer's sources.
+template <class Exec, class Producer, class Use>
+void with_walk_of(const Exec& exec, const Producer& producer, const Use& use) {
+  using Team = typename Producer::template team_for<Exec>;
+  with_walk<Team>(producer, [&](const auto& walk) { use(tapered<Team>(exec, walk)); });
+}
+
 /// Enqueues all contributions to `target` under Op, which is Exact or an operator.
 template <class Op, class Exec, class T, class Producer>
 void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
                       const StrayReport& report) {
-  using Team = typename Producer::template team_for<Exec>;
-  with_walk<Team>(producer, [&](const auto& in_batches) {
-    const auto walk = tapered<Team>(exec, in_batches);
+  with_walk_of(exec, producer, [&](const auto& walk) {
     if constexpr (Producer::only_counts) {
       accumulate<CountRule<total_t<T, Sum>>>(exec, producer, walk, target, report);
     } else if constexpr (!std::same_as<Op, Exact>) {

@@ -114,18 +114,25 @@ KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value) {
   const bool negative = bits >> (8 * sizeof(T) - 1) != 0;
   const int exponent = static_cast<int>(bits >> fraction_bits) & top_exponent;
   const std::uint64_t fraction = bits & ((Bits{1} << fraction_bits) - 1);
+  const auto shifted = [negative](std::uint64_t digits, unsigned position) {
+    const auto magnitude = static_cast<std::int64_t>(digits << widening);
+    const std::int64_t mantissa = negative ? -magnitude : magnitude;
+    const unsigned shift = position % Blocks::binades;
+    return Wide{static_cast<std::uint64_t>(mantissa) << shift,
+                static_cast<std::uint64_t>((mantissa >> 1) >> (63 - shift))};
+  };
+  constexpr std::uint64_t hidden = std::uint64_t{1} << fraction_bits;
+  const auto position = static_cast<unsigned>(exponent + rebias + Blocks::exponent_offset);
+  if (position / Blocks::binades == Blocks::middle) [[likely]]
+    return {0, shifted(fraction | hidden, position)};
   if (exponent == top_exponent) {
     if (fraction != 0) return {Blocks::finite, {0, 1}};
     return {Blocks::finite, {negative ? std::uint64_t{1} << word_bits : 1, 0}};
   }
-  const std::uint64_t hidden = exponent != 0 ? std::uint64_t{1} << fraction_bits : 0;
-  const auto magnitude = static_cast<std::int64_t>((fraction | hidden) << widening);
-  const std::int64_t mantissa = negative ? -magnitude : magnitude;
-  const auto position = static_cast<unsigned>(max(exponent, 1) + rebias + Blocks::exponent_offset);
-  const unsigned shift = position % Blocks::binades;
-  return {Blocks::at_height(static_cast<int>(position / Blocks::binades)),
-          {static_cast<std::uint64_t>(mantissa) << shift,
-           static_cast<std::uint64_t>((mantissa >> 1) >> (63 - shift))}};
+  // A subnormal number has the unit of the least normal one.
+  const unsigned unit = exponent == 0 ? position + 1 : position;
+  return {Blocks::at_height(static_cast<int>(unit / Blocks::binades)),
+          shifted(exponent == 0 ? fraction : fraction | hidden, unit)};
 }
 
 /// A 64-bit integer is the sum of two terms, and any other number is one.
