@@ -38,7 +38,7 @@ macro(winnow_find_kokkos_kernels)
       winnow_build_source_package(kokkos-kernels FROM trilinos FOLDER packages/kokkos-kernels
         OPTIONS -DKokkos_DIR=${Kokkos_DIR} -DKokkosKernels_ADD_DEFAULT_ETI=OFF)
       find_package(KokkosKernels REQUIRED PATHS ${WINNOW_EMBEDDED_DIR}/kokkos-kernels NO_DEFAULT_PATH)
-    else()
+    elseif(Kokkos_DIR)
       find_package(KokkosKernels QUIET HINTS ${Kokkos_DIR}/..)
     endif()
   endif()

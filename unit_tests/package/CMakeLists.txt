@@ -1,0 +1,28 @@
+# An outside project, against each form in which an application gets Winnow.
+find_package(Git QUIET)
+
+function(winnow_add_package_test form)
+  set(work ${CMAKE_CURRENT_BINARY_DIR}/${form})
+  add_test(NAME package_${form}_prepare COMMAND ${CMAKE_COMMAND} -DFORM=${form} -DWORK=${work}
+    -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBINARY_DIR=${PROJECT_BINARY_DIR}
+    -DCPACK=${CMAKE_CPACK_COMMAND} -DGIT=${GIT_EXECUTABLE} -P ${CMAKE_CURRENT_SOURCE_DIR}/prepare.cmake)
+  add_test(NAME package_${form} COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${work}/consumer
+    --build-generator ${CMAKE_GENERATOR}
+    --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_EXTENSIONS=OFF ${ARGN}
+    --test-command consumer)
+  set_tests_properties(package_${form}_prepare PROPERTIES
+                       FIXTURES_SETUP ${form} LABELS package RESOURCE_LOCK build_tree)
+  set_tests_properties(package_${form} PROPERTIES FIXTURES_REQUIRED ${form} LABELS package)
+endfunction()
+
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+list(JOIN WINNOW_LAYERS "$<SEMICOLON>" layers)
+winnow_add_package_test(moved -DCMAKE_PREFIX_PATH=${here}/moved/winnow "-DLAYERS=${layers}"
+                        -DMPI_CXX_COMPILER=${MPI_CXX_COMPILER})
+winnow_add_package_test(archive -DCMAKE_PREFIX_PATH=${here}/archive/winnow)
+winnow_add_package_test(subdirectory -DWINNOW_SOURCE_DIR=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
+if(Git_FOUND)
+  winnow_add_package_test(fetched -DWINNOW_GIT_URL=file://${here}/fetched/winnow
+                          -DKokkos_DIR=${Kokkos_DIR} -DWINNOW_WITH_MPI=OFF)
+endif()

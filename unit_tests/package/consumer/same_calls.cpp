@@ -1,0 +1,3 @@
+#include "calls.hpp"
+
+bool same_calls_work() { return all_families_work(); }
