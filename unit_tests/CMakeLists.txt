@@ -42,7 +42,6 @@ winnow_add_test(histogram)
 winnow_add_test(exact 1 7)
 winnow_add_test(team_cells)
 winnow_add_test(arguments)
-winnow_add_test(instances)
 winnow_add_test(scratch_bounds)
 winnow_add_test(huge)
 set_tests_properties(huge PROPERTIES LABELS huge)
@@ -56,25 +55,17 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
-foreach(layer IN LISTS WINNOW_LAYERS)
-  add_subdirectory(${layer})
+# Each public header compiles alone.
+foreach(header winnow compact select accumulate ${WINNOW_LAYERS})
+  file(CONFIGURE OUTPUT only_${header}.cpp CONTENT "#include <winnow/${header}.hpp>\n")
+  add_library(only_${header} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/only_${header}.cpp)
+  target_link_libraries(only_${header} PRIVATE Winnow::winnow $<TARGET_NAME_IF_EXISTS:winnow_${header}>)
+  winnow_enable_warnings(only_${header})
 endforeach()
 
-# An outside project, against the sources and against an installation.
-function(winnow_add_package_test name)
-  add_test(NAME package_${name} COMMAND ${CMAKE_CTEST_COMMAND}
-    --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/${name}
-    --build-generator ${CMAKE_GENERATOR}
-    --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_EXTENSIONS=OFF ${ARGN}
-    --test-command consumer)
-  set_tests_properties(package_${name} PROPERTIES LABELS package)
-endfunction()
-
+foreach(folder differential manual misuse runtime ${WINNOW_LAYERS})
+  add_subdirectory(${folder})
+endforeach()
 if(PROJECT_IS_TOP_LEVEL AND WINNOW_INSTALL)
-  set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
-  winnow_add_package_test(subdirectory -DWINNOW_SOURCE_DIR=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
-  winnow_add_package_test(installed -DCMAKE_PREFIX_PATH=${prefix})
-  add_test(NAME package_install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
-  set_tests_properties(package_install PROPERTIES FIXTURES_SETUP installation LABELS package)
-  set_tests_properties(package_installed PROPERTIES FIXTURES_REQUIRED installation)
+  add_subdirectory(package)
 endif()

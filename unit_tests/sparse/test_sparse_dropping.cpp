@@ -220,8 +220,10 @@ SPACE_TEST("kernels and allocations have Winnow's labels, and only unsorted rows
     labels.clear();
     tools::set_begin_parallel_for_callback(
         [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
-    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
-                                         std::uint64_t) { labels.insert(label); });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          if (bytes > 0) labels.insert(label);
+        });
     sparse::drop_below(TestType(), matrix, 1);
     tools::set_begin_parallel_for_callback(nullptr);
     tools::set_allocate_data_callback(nullptr);

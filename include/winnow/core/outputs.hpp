@@ -31,7 +31,8 @@ class IndexSlots {
  public:
   IndexSlots() = default;
 
-  template <IndexNumber T>
+  /// `Call::check_index_output` has the sentence for another type, which must stay the only error.
+  template <class T>
   explicit IndexSlots(const Slots<T>& slots)
       : data_(slots.data), stride_(slots.stride), bytes_(sizeof(T)) {}
 

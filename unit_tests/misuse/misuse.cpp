@@ -1,0 +1,23 @@
+// Compiles as it is. With one of the macros defined, it must fail with that misuse's sentence.
+#include <winnow/winnow.hpp>
+
+void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*>& values,
+            const Kokkos::View<int*>& indices, const Kokkos::View<int>& count) {
+#if defined(CONST_OUTPUT)
+  winnow::find_indices(exec, values, Kokkos::View<const int*>(indices), count);
+#elif defined(REAL_INDICES)
+  winnow::smallest_k(exec, indices, indices, values);
+#elif defined(REAL_BINS)
+  winnow::scatter_add(exec, values, indices, indices, count);
+#elif defined(LOSSY_TARGET)
+  winnow::scatter_add(exec, indices, values, indices, count);
+#elif defined(WRONG_RANK)
+  winnow::smallest_k_per_row(exec, values, 3);
+#elif defined(HOST_SOURCE)
+  winnow::argmin(exec, Kokkos::View<float*, Kokkos::HostSpace>());
+#elif defined(HOST_OUTPUT)
+  winnow::count_if(exec, values, Kokkos::View<int, Kokkos::HostSpace>());
+#endif
+  winnow::count_if(exec, indices, count);
+  winnow::count_if(exec, values, count);
+}

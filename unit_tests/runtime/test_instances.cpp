@@ -1,0 +1,99 @@
+// Scratch is shared safely between calls, host threads, instances and graphs.
+#include "job.hpp"
+
+#include <thread>
+
+namespace test {
+
+SPACE_TEST("10^4 calls of mixed sizes, some after an error") {
+  const TestType exec;
+  const std::vector<Job<TestType>> jobs{{40'000, 10}, {7, 3}, {3000, 1100}, {0, 1}};
+  const auto strays = to_view<TestType>(std::vector<int>(20'000, 9));
+  const auto picks = random_items<int>(500, 0, 3);
+  for (std::size_t round = 0; round < picks.size(); ++round) {
+    const bool checked = round % 100 == 0;
+    if (checked) {
+      CHECK_THROWS_AS(winnow::scatter_add(exec, strays, strays, Vector<int, TestType>("few", 2)),
+                      std::out_of_range);
+      jobs[picks[round]].set_salt(static_cast<int>(round));
+    }
+    jobs[picks[round]].enqueue(exec);
+    if (checked) CHECK(jobs[picks[round]].is_right());
+  }
+}
+
+SPACE_TEST("scratch is reused, and can be released") {
+  const Job<TestType> job(200'000, 10);
+  winnow::release_scratch();
+  CHECK(winnow::scratch_bytes() == 0);
+  job.enqueue(TestType());
+  const std::size_t bytes = winnow::scratch_bytes();
+  job.enqueue(TestType());
+  CHECK(bytes > 0);
+  CHECK(winnow::scratch_bytes() == bytes);
+  CHECK(job.is_right());
+}
+
+#if KOKKOS_VERSION >= 40000  // Kokkos 3 refuses kernels from other host threads
+template <class Exec>
+void check_threads(const std::vector<Exec>& instances) {
+  const auto jobs = mixed_jobs<Exec>();
+  jobs[0].enqueue(Exec());
+  Kokkos::fence();
+  std::vector<std::thread> threads;
+  for (std::size_t t = 0; t < jobs.size(); ++t) {
+    threads.emplace_back([&, t] {
+      for (int round = 0; round < 20; ++round) jobs[t].enqueue(instances[t]);
+    });
+  }
+  for (auto& thread : threads) thread.join();
+  Kokkos::fence();
+  for (const auto& job : jobs) CHECK(job.is_right());
+}
+
+SPACE_TEST("four host threads, on one instance and on four") {
+  check_threads(std::vector<TestType>(4));
+  if (TestType().concurrency() >= 4) {
+    check_threads(Kokkos::Experimental::partition_space(TestType(), std::vector{1, 1, 1, 1}));
+  }
+}
+#endif
+
+// Kokkos 3 throws for a nested TeamPolicy, which the pure-Kokkos primitives use.
+#if defined(KOKKOS_ENABLE_OPENMP) && (KOKKOS_VERSION >= 40000 || !defined(WINNOW_PORTABLE_ONLY))
+TEST_CASE("calls from inside an OpenMP parallel region") {
+  const auto jobs = mixed_jobs<Kokkos::OpenMP>();
+#if KOKKOS_VERSION >= 50000  // Kokkos 5 itself aborts, with a message, unless OpenMP may nest
+  omp_set_max_active_levels(2);
+#endif
+#pragma omp parallel for num_threads(2)
+  for (int t = 0; t < 4; ++t) jobs[t].enqueue(Kokkos::OpenMP());
+  for (const auto& job : jobs) CHECK(job.is_right());
+}
+#endif
+
+#if defined(KOKKOS_ENABLE_CUDA)
+TEST_CASE("warmed-up calls replay in a CUDA graph, even after scratch has grown") {
+  const Device exec = Kokkos::Experimental::partition_space(Device(), std::vector{1})[0];
+  for (const auto& job : mixed_jobs<Device>()) {
+    job.enqueue(exec);
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+    REQUIRE(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal) == cudaSuccess);
+    job.enqueue(exec);
+    REQUIRE(cudaStreamEndCapture(exec.cuda_stream(), &graph) == cudaSuccess);
+    REQUIRE(cudaGraphInstantiate(&replay, graph, 0) == cudaSuccess);
+    Job<Device>(5'000'000, 50'000).enqueue(exec);
+    for (const int salt : {5, 6}) {
+      job.set_salt(salt);
+      REQUIRE(cudaGraphLaunch(replay, exec.cuda_stream()) == cudaSuccess);
+      exec.fence();
+      CHECK(job.is_right());
+    }
+    cudaGraphExecDestroy(replay);
+    cudaGraphDestroy(graph);
+  }
+}
+#endif
+
+}  // namespace test
