@@ -5,6 +5,9 @@ add_executable(winnow_perf main.cpp contest.cpp accumulate_rows.cpp compact_rows
 target_link_libraries(winnow_perf PRIVATE Winnow::winnow benchmark::benchmark)
 winnow_enable_warnings(winnow_perf)
 
+add_executable(winnow_chart chart.cpp)
+target_compile_features(winnow_chart PRIVATE cxx_std_20)
+
 if(Kokkos_ENABLE_CUDA)
   # CUB comes with CUDA. Its top-k calls need CCCL 3.5, which WINNOW_CCCL_INCLUDE_DIR may name.
   set(WINNOW_CCCL_INCLUDE_DIR "" CACHE PATH "The folder that holds cub/ of a newer CCCL")

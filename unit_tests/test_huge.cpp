@@ -39,6 +39,60 @@ SPACE_TEST("only the last of billions of items matters") {
   }
 }
 
+struct StoreIndex {
+  Index* out;
+  KOKKOS_FUNCTION void operator()(Index slot, Index i) const { out[slot] = i; }
+};
+
+struct AddIfLast {
+  Index last;
+  KOKKOS_FUNCTION void operator()(Index i, winnow::Sink<int>& sink) const {
+    if (i >= last - 1) sink.add(i - last + 1, 5);
+  }
+};
+
+SPACE_TEST("the other calls on over 2^32 items") {
+  const TestType exec;
+  constexpr Index n = (Index{1} << 32) + 1;
+  const auto source = winnow::computed(n, OnlyLast{n - 1});
+  CHECK(to_vector<Index>(winnow::copy_if(exec, source)) == Indices{1});
+  CHECK(to_vector(winnow::find_coordinates(exec, source)) == Indices{n - 1});
+  const Vector<Index, TestType> out("out", 1);
+  CHECK(winnow::for_each_hit(exec, source, StoreIndex{out.data()}) == 1);
+  CHECK(to_vector(out) == Indices{n - 1});
+  CHECK(to_vector(winnow::largest_k(exec, source, 2).indices) == Indices{n - 1, 0});
+  const auto found = winnow::histogram(exec, source, winnow::uniform_bins(1, 1, 2));
+  CHECK(found.below == n - 1);
+  CHECK(to_vector(found.counts) == Indices{1});
+  const Vector<int, TestType> totals("totals", 2);
+  winnow::scatter(exec, Range<TestType>(0, n), totals, winnow::Sum{}, AddIfLast{n - 1});
+  CHECK(to_vector(totals) == std::vector{5, 5});
+}
+
+#if defined(KOKKOS_ENABLE_CUDA)
+struct AddAtEnd {
+  Index last;
+  KOKKOS_FUNCTION Index operator()(Index i) const { return last - i % 4; }
+  KOKKOS_FUNCTION void operator()(Index i, winnow::Sink<int>& sink) const {
+    sink.add((*this)(i), 1);
+  }
+};
+
+TEST_CASE("a target of over 2^32 bins") {
+  constexpr Index n_bins = (Index{1} << 32) + 1;
+  std::size_t free = 0;
+  std::size_t all = 0;
+  REQUIRE(cudaMemGetInfo(&free, &all) == cudaSuccess);
+  if (free < 6 * n_bins) return WARN("skipped: this needs 24 GiB of GPU memory");
+  const Vector<int, Device> totals("totals", n_bins);
+  const AddAtEnd at_end{n_bins - 1};
+  winnow::bincount(Device(), winnow::computed(4000, at_end), totals);
+  winnow::scatter(Device(), Range<Device>(0, 4000), totals, winnow::Sum{}, at_end);
+  CHECK(to_vector(Kokkos::subview(totals, std::pair(n_bins - 4, n_bins))) == std::vector(4, 2000));
+  CHECK(winnow::count_if(Device(), totals) == 4);
+}
+#endif
+
 struct Sparse {
   KOKKOS_FUNCTION bool operator()(Index i) const { return i % (1 << 22) == 5; }
 };

@@ -56,13 +56,20 @@ histogram_t<Weights, Exec> new_histogram(const Exec& exec, const S& source, cons
   });
 }
 
+/// Checks the outputs of a histogram of n items.
+template <class Exec, Source S, Axis A, class Weights, AnyView Counts, AnyView Out>
+void check_along_axis(const Call<Exec>& call, index_t n, const S& source, const A& axis,
+                      const Weights& weights, const Counts& counts, const Out& outliers) {
+  check_histogram<1>(call, n, counts, outliers, weights, source);
+  check_axis_apart(call, axis, counts, outliers);
+  call.check_extent(counts, 0, axis.size(), [] { return "the bins of the axis"; });
+}
+
 template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts, AnyView Out>
 void add_histogram(const Exec& exec, const S& source, const A& axis, const Weights& weights,
                    const Counts& counts, const Out& outliers) {
   const Call<Exec> call("winnow::histogram");
-  check_histogram<1>(call, call.check_source(source), counts, outliers, weights, source);
-  check_axis_apart(call, axis, counts, outliers);
-  call.check_extent(counts, 0, axis.size(), [] { return "the bins of the axis"; });
+  check_along_axis(call, call.check_source(source), source, axis, weights, counts, outliers);
   fill_histogram<Op>(call, exec, source, axis, weights,
                      histogram_target(counts, slots_of(outliers)), false);
 }

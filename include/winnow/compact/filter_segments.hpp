@@ -54,6 +54,27 @@ struct HitsBefore {
   }
 };
 
+/// Marked hits that can also tell how many come before any item.
+template <class Exec>
+class RankedHits : public MarkedHits<Exec> {
+ public:
+  template <class Marker>
+  RankedHits(const Exec& exec, const Marker& marker, IndexSlots count)
+      : MarkedHits<Exec>(exec, marker, count), word_ranks_(exec, word_count(marker.size())) {
+    using Team = compact_team_t<Exec>;
+    Team::launch(exec, "winnow::compact::rank_words", this->tiling().tiles,
+                 RankWordsKernel<Team>{this->mask(), this->tiling(), word_ranks_.data()});
+  }
+
+  HitsBefore before() const {
+    return {this->mask().data, word_ranks_.data(), this->tile_offsets(),
+            this->tiling().words_per_tile()};
+  }
+
+ private:
+  Scratch<std::uint16_t, Exec> word_ranks_;
+};
+
 template <class Offsets>
 struct MapOffsets {
   Offsets offsets;
@@ -78,18 +99,12 @@ template <class Exec, Source Offsets, Source S, class Predicate, class Indices>
 void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source,
                        const Predicate& predicate, IndexSlots new_offsets,
                        const SegmentReport& report, Indices&& indices) {
-  using Team = compact_team_t<Exec>;
   const index_t n = size_of(source);
   with_marker(exec, source, predicate, [&](const auto& marker) {
-    const MarkedHits<Exec> hits(exec, marker, report.count);
-    const Scratch<std::uint16_t, Exec> word_ranks(exec, word_count(n));
-    Team::launch(exec, "winnow::compact::rank_words", hits.tiling().tiles,
-                 RankWordsKernel<Team>{hits.mask(), hits.tiling(), word_ranks.data()});
-    const HitsBefore hits_before{hits.mask().data, word_ranks.data(), hits.tile_offsets(),
-                                 hits.tiling().words_per_tile()};
+    const RankedHits<Exec> hits(exec, marker, report.count);
     with_items(offsets, [&]<class Items>(const Items& items) {
       launch_range(exec, "winnow::compact::map_offsets", items.size(),
-                   MapOffsets<Items>{items, n, hits_before, new_offsets, report});
+                   MapOffsets<Items>{items, n, hits.before(), new_offsets, report});
     });
     const auto out = indices();
     hits.emit(EmitIndices<typename decltype(out)::value_type>{{}, slots_of(out)});

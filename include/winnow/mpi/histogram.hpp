@@ -55,9 +55,7 @@ void add_histogram_of_all(MPI_Comm comm, const Exec& exec, const S& source, cons
   collectively<Exec>(histogram_of_all, comm, [&](const Call<Exec>& call, Ranks& ranks) {
     const index_t n =
         agree_on_histogram<Op, item_t<Counts>, Weights>(call, ranks, exec, source, axis);
-    check_histogram<1>(call, n, counts, outliers, weights, source);
-    check_axis_apart(call, axis, counts, outliers);
-    call.check_extent(counts, 0, axis.size(), [] { return "the bins of the axis"; });
+    check_along_axis(call, n, source, axis, weights, counts, outliers);
     fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, slots_of(outliers));
     wait_for(exec);
     ranks.agree();

@@ -80,9 +80,8 @@ void select_by_sieve(const Exec& exec, const Winners<Order, Items>& winners, ind
     const Bracket<Order, Exec> bracket(exec, winners.items, k, Goal::bound, roomy);
     run(bracket.in_source(), bracket.verdict(), {bracket.values(), bracket.indices()});
   } else {
-    const Scratch<T, Exec> values(exec, row.piece_winners());
-    const Scratch<index_t, Exec> indices(exec, row.piece_winners());
-    run(Wanted{k}, nullptr, {values.data(), indices.data()});
+    const PieceScratch<T, Exec> scratch(exec, row.piece_winners());
+    run(Wanted{k}, nullptr, scratch.winners());
   }
 }
 

@@ -1,7 +1,7 @@
 // from_dense: the sparse matrix of the hits of a source of rank 2.
 #pragma once
 
-#include <winnow/sparse/ranked_hits.hpp>
+#include <winnow/sparse/matrix_hits.hpp>
 
 namespace winnow {
 namespace detail::crs {
@@ -29,7 +29,7 @@ Matrix compress(const Call<Exec>& call, const Exec& exec, const Grid<2>& grid, c
                 const Marker& marker) {
   using From = DenseEntries<ordinal_t<Matrix>, Items>;
   const DenseRows rows{grid.extents[0], grid.extents[1]};
-  const RankedHits<Exec> hits(exec, marker);
+  const MatrixHits<Exec> hits(exec, marker);
   const auto result = hits.template start_matrix<Matrix>(call, rows, rows.length);
   hits.emit(CopyEntries<ordinal_t<Matrix>, value_t<Matrix>, From>{result.entries(), {items, grid}});
   wait_for(exec);

@@ -5,7 +5,7 @@
 #include <winnow/sparse/diagonal.hpp>
 #include <winnow/sparse/input.hpp>
 #include <winnow/sparse/lumps.hpp>
-#include <winnow/sparse/ranked_hits.hpp>
+#include <winnow/sparse/matrix_hits.hpp>
 
 namespace winnow::detail::crs {
 
@@ -45,7 +45,7 @@ struct TestInRow {
 /// Enqueues the compaction of the marked entries into a new matrix.
 template <class Exec, class Matrix>
 NewMatrix<sparse::result_t<Matrix>> copy_hits(const Input<Exec, Matrix>& input,
-                                              const RankedHits<Exec>& hits) {
+                                              const MatrixHits<Exec>& hits) {
   const arrays_t<Matrix>& from = input.arrays();
   input.require_valid();
   auto result =
@@ -56,7 +56,7 @@ NewMatrix<sparse::result_t<Matrix>> copy_hits(const Input<Exec, Matrix>& input,
 
 template <class Exec, class Matrix, class Marker>
 sparse::result_t<Matrix> keep_marked(const Input<Exec, Matrix>& input, const Marker& marker) {
-  const RankedHits<Exec> hits(input.exec(), marker);
+  const MatrixHits<Exec> hits(input.exec(), marker);
   const auto result = copy_hits(input, hits);
   if (input.is_known_sorted()) {
     wait_for(input.exec());
@@ -81,7 +81,7 @@ sparse::result_t<Matrix> lump_unmarked(const Input<Exec, Matrix>& input, const I
   }
   const Lumps<ordinal_t<Matrix>, value_t<Matrix>, Exec> lumps(exec, test.map, from.entries,
                                                               kept.data());
-  const RankedHits<Exec> hits(exec, StoredWords{kept.data(), items.size()});
+  const MatrixHits<Exec> hits(exec, StoredWords{kept.data(), items.size()});
   const auto result = copy_hits(input, hits);
   lumps.store(hits.before(), result.entries());
   ensure_sorted_rows(exec, result.arrays(), result.entries());

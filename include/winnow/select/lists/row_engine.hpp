@@ -11,9 +11,8 @@ template <class Order, class Exec, class RunPieces>
 void run_and_merge(const Exec& exec, const Rows& rows, const Lines<typename Order::Value>& out,
                    RunPieces&& run_pieces) {
   using T = typename Order::Value;
-  const Scratch<T, Exec> values(exec, rows.piece_winners());
-  const Scratch<index_t, Exec> indices(exec, rows.piece_winners());
-  const PieceWinners<T> pieces{values.data(), indices.data()};
+  const PieceScratch<T, Exec> scratch(exec, rows.piece_winners());
+  const PieceWinners<T> pieces = scratch.winners();
   run_pieces(pieces);
   if (rows.pieces == 1) return;
   const TeamRows merging{rows.merging()};

@@ -112,9 +112,8 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
 
   const Scratch<QueueSizes, Exec> sizes(exec, 1);
   const Scratch<TeamTask, Exec> queued(exec, deferred + pieces + pieces / 2);
-  const Scratch<T, Exec> piece_values(exec, piece_winners);
-  const Scratch<index_t, Exec> piece_indices(exec, piece_winners);
-  const PieceWinners<T> piece_out{piece_values.data(), piece_indices.data()};
+  const PieceScratch<T, Exec> piece_scratch(exec, piece_winners);
+  const PieceWinners<T> piece_out = piece_scratch.winners();
   QueueSizes* taken = sizes.data();
   const SegmentTasks<Offsets> tasks{
       offsets,

@@ -79,6 +79,18 @@ struct PieceWinners {
   }
 };
 
+template <class T, class Exec>
+class PieceScratch {
+ public:
+  PieceScratch(const Exec& exec, index_t count) : values_(exec, count), indices_(exec, count) {}
+
+  PieceWinners<T> winners() const { return {values_.data(), indices_.data()}; }
+
+ private:
+  Scratch<T, Exec> values_;
+  Scratch<index_t, Exec> indices_;
+};
+
 template <class Team, class Order, class Items, class Tasks>
 struct TeamTasksKernel {
   using E = Entry<typename Order::Key>;

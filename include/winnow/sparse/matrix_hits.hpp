@@ -19,24 +19,14 @@ struct WriteRowMap {
 };
 
 template <class Exec>
-class RankedHits {
+class MatrixHits {
  public:
   /// Enqueues the marking and the counting.
   template <class Marker>
-  RankedHits(const Exec& exec, const Marker& marker)
-      : exec_(exec),
-        count_(exec),
-        hits_(exec, marker, IndexSlots(count_.data())),
-        word_ranks_(exec, word_count(marker.size())) {
-    using Team = compact_team_t<Exec>;
-    Team::launch(exec, "winnow::sparse::rank_words", hits_.tiling().tiles,
-                 RankWordsKernel<Team>{hits_.mask(), hits_.tiling(), word_ranks_.data()});
-  }
+  MatrixHits(const Exec& exec, const Marker& marker)
+      : exec_(exec), count_(exec), hits_(exec, marker, IndexSlots(count_.data())) {}
 
-  HitsBefore before() const {
-    return {hits_.mask().data, word_ranks_.data(), hits_.tile_offsets(),
-            hits_.tiling().words_per_tile()};
-  }
+  HitsBefore before() const { return hits_.before(); }
 
   /// Waits for the number of hits, allocates a matrix for them, and enqueues the writing of its row
   /// map. Row r starts at item `rows.first(r)`, for an r up to `rows.count`.
@@ -57,8 +47,7 @@ class RankedHits {
  private:
   const Exec& exec_;
   Readback<index_t, Exec> count_;
-  MarkedHits<Exec> hits_;
-  Scratch<std::uint16_t, Exec> word_ranks_;
+  RankedHits<Exec> hits_;
 };
 
 }  // namespace winnow::detail::crs
