@@ -52,6 +52,69 @@ TEST_CASE("window, cache and spool, with each kind of cell") {
   }
 }
 
+/// A producer of a one for each of its bins.
+struct OnePerBin {
+  static constexpr bool repeatable = true;
+  const int* bins;
+  Index count;
+
+  KOKKOS_FUNCTION Index size() const { return count; }
+
+  template <class Shape, class In>
+  KOKKOS_FUNCTION void feed(detail::Place place, In& intake) const {
+    for (int j = 0; j < Shape::count && Shape::offset(j) < place.available; ++j)
+      intake.add(bins[place.first + Shape::offset(j)], 1);
+  }
+  template <class Shape, class In>
+  KOKKOS_FUNCTION void feed_part(detail::Place place, In& intake) const {
+    feed<Shape>(place, intake);
+  }
+};
+
+TEST_CASE("a tapered walk gives each item once to teams of which some, all or none pair") {
+  using Rule = detail::PlainRule<Index, winnow::Sum>;
+  using Walk = detail::TaperedWalk<detail::BatchShape<8, 4, 32>>;
+  using Kernel = detail::TeamKernel<detail::HostTeam, false, Rule, OnePerBin, Walk>;
+  constexpr int teams = 6;
+  constexpr Index slots = 5001;
+  const auto plan = detail::TeamPlanner<Rule>::plan({slots, slots, 1 << 20, true}, 0, 32 << 10);
+  REQUIRE(plan.may_pair);
+  for (const Index n : {3072, 3073, 3074, 3075, 3076, 3327}) {
+    for (const Index scattered : {Index{0}, n / 4, n / 2, n}) {
+      CAPTURE(n, scattered);
+      // Teams pair where the bins lie beyond their window.
+      auto bins = random_items<int>(n, 0, slots - 1);
+      for (Index i = 0; i < n; ++i) {
+        if (i % 8 == 5) continue;
+        bins[i] = i < scattered ? std::max(bins[i], plan.window) : bins[i] % plan.window;
+      }
+      bins[7] = bins[n - 1] = -1;
+      Indices expected(slots);
+      for (const int bin : bins) {
+        if (bin >= 0) ++expected[bin];
+      }
+      const OnePerBin producer{bins.data(), n};
+      const detail::Share first = detail::paired_if_scattered(
+          detail::HostTeam(0, teams), {0, 0, {0, slots, 1}}, producer, {slots}, plan.window);
+      CHECK((first.section.count < slots) == (scattered > 0));
+
+      for (const Index spans : {Index{0}, n / Walk::Shape::span}) {
+        Indices totals(slots);
+        Index strays = 0;
+        detail::RunningStrays running{};
+        const detail::Slots<Index> all{totals.data(), 1, slots};
+        const detail::Destination<Rule> to{
+            {slots}, {slots, slots}, 0, all, {detail::IndexSlots(&strays), {}}};
+        detail::launch_with_memory<detail::HostTeam>(
+            Host(), "pairs", teams, plan.bytes,
+            Kernel{producer, {n, spans}, {0, 1}, to, {{all, n}}, plan, &running});
+        CHECK(identical(totals, expected));
+        CHECK(strays == 2);
+      }
+    }
+  }
+}
+
 TEST_CASE("exact cells carry, borrow and spill") {
   const auto bins = random_items<int>(200'000, 0, 2);
   auto values = spread_values<double>(200'000, 31, 33);

@@ -35,7 +35,7 @@ struct TeamKernel {
     } else {
       constexpr int items_per_stint = 1 << 18;
       constexpr int stint = items_per_stint / (Team::size * Shape::count);
-      const Range steps = round.steps(step_count<Team>(walk), share.part, share.parts);
+      const Range steps = share.steps(round, step_count<Team>(walk), team.count());
       for (index_t step = steps.first; step < steps.last; ++step) {
         feed(walk.place(step * Team::size + team.rank()));
         if ((step + 1) % stint == 0) funnel.empty_cache(team);
@@ -46,7 +46,7 @@ struct TeamKernel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Share share_for(const Team& team) const {
-    const Share alone{team.index(), team.count(), to.sections[to.section]};
+    const Share alone{team.index(), team.index(), to.sections[to.section]};
     if constexpr (!AllNear && Producer::repeatable && !std::same_as<Rule, ExactRule>) {
       if (plan.may_pair && team.count() % 2 == 0)
         return paired_if_scattered(team, alone, producer, to.layout, plan.window);

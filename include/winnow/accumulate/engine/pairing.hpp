@@ -4,17 +4,22 @@
 #pragma once
 
 #include <winnow/accumulate/engine/intake.hpp>
-#include <winnow/backend/whole_warp.hpp>
 
 namespace winnow::detail {
 
 /// The part of the walk and of the slots that a team takes.
 struct Share {
-  int part;
-  int parts;
+  int first_team;  ///< of those whose steps it takes
+  int last_team;
   Section section;
   Slot first_slot = 0;  ///< of the totals, which the team counts its own from
   bool reports = true;  ///< its strays
+
+  /// Each pair decides for itself, so it must take just the steps that its teams would take alone.
+  /// Those are consecutive only if there is one round.
+  KOKKOS_FORCEINLINE_FUNCTION Range steps(const Round& round, index_t all, int teams) const {
+    return {round.steps(all, first_team, teams).first, round.steps(all, last_team, teams).last};
+  }
 };
 
 /// An intake that only keeps the last place.
@@ -33,7 +38,8 @@ template <class Team, class Producer>
 KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Share& alone,
                                                       const Producer& producer,
                                                       const Layout& layout, int window) {
-  constexpr int lanes = Team::Warp::lanes;
+  using Warp = typename Team::Warp;
+  constexpr int lanes = Warp::lanes;
   const int pair = team.index() / 2;
   const int pairs = team.count() / 2;
   // Each warp looks at consecutive items, at its own place in the pair's share.
@@ -43,12 +49,14 @@ KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Sh
                         team.rank() % lanes;
   PlaceSample sample(layout);
   producer.template feed_part<BatchShape<1, 1, 1>>({index, 1}, sample);
-  const bool repeats = compare_neighbours(true, sample.place).any_repeats;
+  // Both teams must get the same answer, whether or not the lanes parted ways over the sample.
+  const Slot next = Warp::shuffle(sample.place, (Warp::lane() + 1) % lanes);
+  const bool repeats = lanes > 1 && Warp::any(next == sample.place);
   const int far = team.votes(sample.place >= static_cast<Slot>(window) && !repeats);
-  if (far < Team::size * 2 / 5) return alone;
+  if (5 * far < 2 * Team::size) return alone;
   const Range half = share_of(alone.section.count, team.index() % 2, 2);
-  return {pair,
-          pairs,
+  return {2 * pair,
+          2 * pair + 1,
           {half.first, half.last - half.first, alone.section.blocks},
           static_cast<Slot>(half.first),
           team.index() % 2 == 0};
