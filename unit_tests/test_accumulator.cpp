@@ -60,6 +60,26 @@ SPACE_TEST("neighbouring threads add to different accumulators") {
   for (const auto& total : totals) CHECK(to_vector(total)[0] == 32);
 }
 
+#if defined(KOKKOS_ENABLE_OPENMP)
+TEST_CASE("an Accumulator inside a parallel region of more threads than Kokkos has") {
+  using Exec = Kokkos::OpenMP;
+  const int threads = Exec().concurrency() + 2;
+  const auto bins = to_view<Exec, int>({0, 1});
+  const Vector<double, Exec> totals("totals", 2);
+  const winnow::Accumulator accumulator(Exec(), totals);
+#if KOKKOS_VERSION >= 50000  // Kokkos 5 itself aborts, with a message, unless OpenMP may nest
+  omp_set_max_active_levels(2);
+#endif
+#pragma omp parallel for num_threads(threads)
+  for (int turn = 0; turn < threads; ++turn) {
+#pragma omp critical
+    add_all<Exec>(accumulator, bins);
+  }
+  accumulator.finish(Exec());
+  CHECK(to_vector(totals) == std::vector<double>{0, 3.0 * threads});
+}
+#endif
+
 using Complex = Kokkos::complex<double>;
 
 template <class Exec, class Target>

@@ -61,6 +61,7 @@ class ByThreads {
  public:
   ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
       : token_(exec),
+        last_thread_(token_.size() - 1),
         has_own_copies_(token_.size() == 1 ||
                         Totals::bytes_of_one(target) * token_.size() <= cpu_cached_bytes()),
         copies_(call, exec, target, has_own_copies_ && token_.size() > 1 ? token_.size() : 0) {
@@ -70,8 +71,9 @@ class ByThreads {
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
                                        typename Rule::Total value) const {
     if (!holds) return;
-    // A CPU thread's token is its number, and needs no release.
-    const int thread = token_.acquire();
+    // A CPU thread's token is its number, and needs no release. Inside the user's `omp parallel`, a
+    // kernel may run on the calling thread alone, whose number can be past those of Kokkos.
+    const int thread = min<int>(token_.acquire(), last_thread_);
     if (has_own_copies_) [[likely]] {
       Rule::add_to(copies_.slots()[copies_.slot_of(thread, place)], value);
     } else if (place < index_t{no_slot}) {
@@ -103,6 +105,7 @@ class ByThreads {
   }
 
   Kokkos::Experimental::UniqueToken<Exec, Kokkos::Experimental::UniqueTokenScope::Global> token_;
+  int last_thread_;
   bool has_own_copies_;
   Totals copies_;
   vector_t<std::byte, Exec> memory_;
