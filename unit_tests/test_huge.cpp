@@ -83,7 +83,10 @@ TEST_CASE("a target of over 2^32 bins") {
   std::size_t free = 0;
   std::size_t all = 0;
   REQUIRE(cudaMemGetInfo(&free, &all) == cudaSuccess);
-  if (free < 6 * n_bins) return WARN("skipped: this needs 24 GiB of GPU memory");
+  if (free < 6 * n_bins) {
+    WARN("skipped: this needs 24 GiB of GPU memory");
+    return;
+  }
   const Vector<int, Device> totals("totals", n_bins);
   const AddAtEnd at_end{n_bins - 1};
   winnow::bincount(Device(), winnow::computed(4000, at_end), totals);

@@ -51,6 +51,10 @@ SPACE_TEST("a GPU's widest windows, its spool, and more bins than fit in scratch
       for (std::size_t i = 0; i < bins.size(); i += 5) bins[i] = bins[i % 35 + i / 3'000'000];
       check_add<TestType, double>(bins, n_bins);
     }
+    // Teams pair up for the scattered half alone.
+    auto bins = random_items<int>(35'000'011, 0, 65'535);
+    std::sort(bins.begin() + 17'000'000, bins.end());
+    check_add<TestType, double>(bins, 65'536);
   }
   // The wide totals of so many bins take several sections.
   check_add<TestType, float>(random_items<int>(1'000'000, 0, 9'999'999), 10'000'000);

@@ -99,7 +99,7 @@ class Intake : public BinChecks<Intake<Funnel>> {
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Real value) {
     if (coverage_ == Coverage::section) {
-      place -= section_.first;
+      place = static_cast<index_t>(static_cast<std::uint64_t>(place) - section_.first);
       holds = holds && is_below(place, section_.count);
     }
     if constexpr (std::same_as<Rule, ExactRule>) {
