@@ -13,7 +13,8 @@ function(winnow_add_mpi_test name target ranks labels)
       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
       OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
       PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-      PRTE_MCA_hwloc_default_binding_policy=none)
+      PRTE_MCA_hwloc_default_binding_policy=none
+      ASAN_OPTIONS=detect_leaks=0)  # MPI libraries keep memory past MPI_Finalize
   set_tests_properties(${name} PROPERTIES
                        LABELS "${labels}" PROCESSORS ${ranks} TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()

@@ -26,3 +26,11 @@ if(Git_FOUND)
   winnow_add_package_test(fetched -DWINNOW_GIT_URL=file://${here}/fetched/winnow
                           -DKokkos_DIR=${Kokkos_DIR} -DWINNOW_WITH_MPI=OFF)
 endif()
+
+# Never built: this gives clang-tidy the flags of the outside project's sources.
+add_library(consumer_flags OBJECT EXCLUDE_FROM_ALL consumer/consumer.cpp consumer/same_calls.cpp)
+target_link_libraries(consumer_flags PRIVATE Winnow::winnow)
+foreach(layer IN LISTS WINNOW_LAYERS)
+  target_sources(consumer_flags PRIVATE consumer/with_${layer}.cpp)
+  target_link_libraries(consumer_flags PRIVATE Winnow::${layer})
+endforeach()
