@@ -114,7 +114,7 @@ struct Strided {
     const Index near = 1 + draw.below(4) / 3;
     const Index far =
         near * std::max<Index>(by_columns ? shape.rows : shape.columns, 1) + draw.below(3);
-    const Kokkos::View<U**, Kokkos::LayoutStride, typename Exec::memory_space> matrix(
+    Kokkos::View<U**, Kokkos::LayoutStride, typename Exec::memory_space> matrix(
         "matrix", Kokkos::LayoutStride(shape.rows, by_columns ? near : far, shape.columns,
                                        by_columns ? far : near));
     std::vector<U> memory(matrix.span());
