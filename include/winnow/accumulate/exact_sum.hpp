@@ -26,6 +26,14 @@ struct ToOnlyBin {
   }
 };
 
+/// Enqueues the zeroing of `*sum`, and returns it as a target of one bin.
+template <class Exec, class T>
+Target<real_t<T>> cleared_sum(const Exec& exec, T* sum) {
+  auto* parts = reinterpret_cast<real_t<T>*>(sum);
+  launch_range(exec, "winnow::accumulate::start", Parts<T>::count, Fill<real_t<T>>{parts, 0});
+  return {{1}, {parts, 1, Parts<T>::count}};
+}
+
 template <class Exec, Source S, class T>
 void write_exact_sum(const Call<Exec>& call, const Exec& exec, const S& source, T* sum) {
   static_assert(Number<real_t<item_t<S>>>, "winnow::exact_sum: the items must be numbers");
@@ -33,9 +41,7 @@ void write_exact_sum(const Call<Exec>& call, const Exec& exec, const S& source, 
                 "winnow::exact_sum: the sum needs a floating-point type, and a complex one for "
                 "complex items");
   call.check_source(source);
-  const Target<real_t<T>> target{{1}, {reinterpret_cast<real_t<T>*>(sum), 1, Parts<T>::count}};
-  launch_range(exec, "winnow::accumulate::start", target.size(),
-               Fill<real_t<T>>{target.places.data, 0});
+  const auto target = cleared_sum(exec, sum);
   with_items(source, [&](const auto& items) {
     accumulate_items<Exact>(exec, zip(ToOnlyBin{}, items), target, {});
   });

@@ -36,6 +36,15 @@ struct TeamOf<Kokkos::Cuda, Size, PerUnit> {
 template <class Exec, int Size, int PerUnit>
 using team_t = typename TeamOf<Exec, Size, PerUnit>::type;
 
+#if KOKKOS_VERSION >= 40100 && defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
+/// Host memory that a device kernel can write.
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_CUDA)
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
 /// Where a kernel on Exec writes a result that the host reads.
 template <class Exec>
 using readback_space_t = std::conditional_t<is_cpu<Exec>, Kokkos::HostSpace, PinnedSpace>;

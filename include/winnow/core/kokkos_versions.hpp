@@ -1,4 +1,4 @@
-// Every difference between Kokkos 3.4, 4 and 5 that the library meets.
+// The differences between Kokkos 3.4, 4 and 5 that concern no particular back end.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -6,15 +6,6 @@
 #include <cstdint>
 
 namespace winnow::detail {
-
-#if KOKKOS_VERSION >= 40100 && defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
-/// Host memory that a device kernel can write.
-using PinnedSpace = Kokkos::SharedHostPinnedSpace;
-#elif defined(KOKKOS_ENABLE_CUDA)
-using PinnedSpace = Kokkos::CudaHostPinnedSpace;
-#else
-using PinnedSpace = Kokkos::HostSpace;
-#endif
 
 /// Whether a reducer's `join` must take volatile references.
 inline constexpr bool joins_volatile = KOKKOS_VERSION < 30700;

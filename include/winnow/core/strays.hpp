@@ -59,13 +59,18 @@ struct StrayReport {
   }
 };
 
+/// A report that fills in `*strays`.
+inline StrayReport report_into(Strays* strays) {
+  return {IndexSlots(&strays->count), IndexSlots(&strays->example)};
+}
+
 /// Runs `enqueue(report)`, waits, and throws `std::out_of_range` if there were strays.
 /// `context()` gives the words that end the message.
 template <class Exec, class Context, class Enqueue>
 void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins,
                      const Context& context, Enqueue&& enqueue, index_t n_columns = no_index) {
   const Readback<Strays, Exec> readback(exec);
-  enqueue(StrayReport{IndexSlots(&readback.data()->count), IndexSlots(&readback.data()->example)});
+  enqueue(report_into(readback.data()));
   const Strays strays = readback.wait();
   if (strays.count != 0) {
     throw_bins_out_of_range(call.name(), strays.count, strays.example, n_bins, n_columns,

@@ -15,9 +15,7 @@ exact_sum_t<S> exact_sum_of_all(MPI_Comm comm, const Exec& exec, const S& source
     call.check_source(source);
     expect_same_sums<T, Exact>(ranks);
     const Readback<T, Exec> readback(exec);
-    auto* parts = reinterpret_cast<real_t<T>*>(readback.data());
-    const Target<real_t<T>> target{{1}, {parts, 1, Parts<T>::count}};
-    launch_range(exec, "winnow::mpi::start", target.size(), Fill<real_t<T>>{parts, 0});
+    const auto target = cleared_sum(exec, readback.data());
     with_items(source, [&](const auto& items) {
       add_items_of_all<Exact>(ranks, exec, zip(ToOnlyBin{}, items), target, {});
     });

@@ -19,10 +19,8 @@ void scatter_add_of_all(MPI_Comm comm, const Exec& exec, const Bins& bins, const
     ranks.expect_same("the number of columns", layout.columns);
 
     const Readback<Strays, Exec> readback(exec);
-    const StrayReport report{IndexSlots(&readback.data()->count),
-                             IndexSlots(&readback.data()->example)};
     with_scattered<Op, View>(bins, values, [&](const auto& producer) {
-      add_items_of_all<Op>(ranks, exec, producer, common, report);
+      add_items_of_all<Op>(ranks, exec, producer, common, report_into(readback.data()));
     });
     const Strays own = readback.wait();
     const index_t strays = ranks.agree(own.count);

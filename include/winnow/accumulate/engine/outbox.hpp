@@ -1,6 +1,6 @@
-// What a CPU thread has for totals that are too many to copy. It gathers the values of its latest
-// slots in a cache, and lists what drops out of that by stripe. A later kernel has each stripe's
-// owner add its lists, so that the totals stay in that core's cache.
+// What a CPU thread has for totals that are too many to copy. It gathers the values of its hot
+// slots in a cache, and lists all others by stripe. A later kernel has each stripe's owner add its
+// lists, so that the totals stay in that core's cache.
 #pragma once
 
 #include <winnow/accumulate/engine/stripes.hpp>
