@@ -37,6 +37,8 @@ Pairs<Key, Value> native_sort(const Exec& exec, Pairs<Key, Value> pairs, Pairs<K
 #define WINNOW_INSTANTIATE(Key, Value)                                           \
   template Pairs<Key, Value> native_sort(const Kokkos::Cuda&, Pairs<Key, Value>, \
                                          Pairs<Key, Value>, index_t, int)
+WINNOW_INSTANTIATE(std::uint32_t, std::uint32_t);
+WINNOW_INSTANTIATE(std::uint64_t, std::uint32_t);
 WINNOW_INSTANTIATE(std::uint32_t, index_t);
 WINNOW_INSTANTIATE(std::uint64_t, index_t);
 #undef WINNOW_INSTANTIATE

@@ -46,15 +46,14 @@ struct EmitRun {
 
 template <class Matrix, Summation How, class Exec, class Ordinal, class Value>
 Matrix sort_and_sum(const Call<Exec>& call, const Exec& exec,
-                    const GroupedTriplets<Ordinal, Value, Exec>& triplets) {
-  const Arrays<index_t, Ordinal, Value> grouped = triplets.arrays();
+                    const Arrays<index_t, Ordinal, Value>& grouped, const bits_t<Ordinal>* rows) {
   const index_t n = grouped.rows.items;
   const ScratchEntries<Ordinal, Value, Exec> scratch(exec, n);
   const Entries<Ordinal, Value> sorted = scratch.entries();
   sort_rows(exec, grouped, sorted);
 
   using Flags = GridSource<bool, 1, StartsRun<Ordinal>, false>;
-  const Flags flags{{{n}}, {triplets.rows(), sorted.columns}};
+  const Flags flags{{{n}}, {rows, sorted.columns}};
   const MatrixHits<Exec> runs(exec, TestedItems<Flags, ByValue<Nonzero>>{flags, {}});
   const auto result = runs.template start_matrix<Matrix>(call, grouped.rows, grouped.n_columns);
   const index_t count = result.arrays().rows.items;
@@ -80,9 +79,14 @@ Matrix assemble_triplets(const Exec& exec, Position shape, const Rows& rows, con
   call.check_source(values);
   call.check_same_shape(rows, columns);
   call.check_same_shape(rows, values);
-  const GroupedTriplets<ordinal_t<Matrix>, value_t<Matrix>, Exec> triplets(call, exec, shape, rows,
-                                                                           columns, values);
-  return sort_and_sum<Matrix, How>(call, exec, triplets);
+  const auto numbered_in = [&]<class Count>(Count /*zero*/) {
+    const GroupedTriplets<ordinal_t<Matrix>, value_t<Matrix>, Count, Exec> triplets(
+        call, exec, shape, rows, columns, values);
+    return sort_and_sum<Matrix, How>(call, exec, triplets.arrays(), triplets.rows());
+  };
+  // Narrow numbers spare the sort a third of its traffic.
+  return size_of(rows) <= highest<std::uint32_t> ? numbered_in(std::uint32_t{})
+                                                 : numbered_in(index_t{});
 }
 
 }  // namespace detail::crs

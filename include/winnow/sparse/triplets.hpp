@@ -18,12 +18,12 @@ struct StrayTriplet {
   Position position;
 };
 
-template <class Rows, class Columns, class Key>
+template <class Rows, class Columns, class Key, class Count>
 struct ListByRow {
   Rows rows;
   Columns columns;
   Position shape;
-  Pairs<Key, index_t> pairs;
+  Pairs<Key, Count> pairs;
   index_t* first_stray;
 
   KOKKOS_FORCEINLINE_FUNCTION Position fetch(index_t triplet) const {
@@ -32,7 +32,7 @@ struct ListByRow {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(index_t triplet, Position position) const {
     pairs.keys[triplet] = static_cast<Key>(position.row);
-    pairs.values[triplet] = triplet;
+    pairs.values[triplet] = static_cast<Count>(triplet);
     if (is_below(position.row, shape.row) && is_below(position.column, shape.column)) return;
     if (triplet < load_relaxed(first_stray)) Kokkos::atomic_fetch_min(first_stray, triplet);
   }
@@ -51,9 +51,9 @@ struct ReportStray {
 
 /// Writes each triplet's row and number to `pairs`, and returns whether the rows ascend.
 /// Waits for `exec`, and throws `std::out_of_range` for the first triplet outside `shape`.
-template <class Exec, Source Rows, Source Columns, class Key>
+template <class Exec, Source Rows, Source Columns, class Key, class Count>
 bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, const Rows& rows,
-                   const Columns& columns, const Pairs<Key, index_t>& pairs) {
+                   const Columns& columns, const Pairs<Key, Count>& pairs) {
   const index_t n = size_of(rows);
   const Scratch<index_t, Exec> first_stray(exec, 1);
   const Readback<StrayTriplet, Exec> stray(exec);
@@ -61,7 +61,7 @@ bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, con
   launch_range(exec, "winnow::sparse::clear_stray", 1, Fill<index_t>{first_stray.data(), n});
   with_items(rows, [&]<class RowItems>(const RowItems& row_items) {
     with_items(columns, [&]<class ColumnItems>(const ColumnItems& column_items) {
-      using List = ListByRow<RowItems, ColumnItems, Key>;
+      using List = ListByRow<RowItems, ColumnItems, Key, Count>;
       const List list{row_items, column_items, shape, pairs, first_stray.data()};
       emit_all(exec, "winnow::sparse::list_triplets", n, list);
       launch_range(exec, "winnow::sparse::report_stray", 1, ReportStray<List>{list, stray.data()});
@@ -89,9 +89,9 @@ struct FindRowStart {
   }
 };
 
-template <class Ordinal, class Columns, class Values>
+template <class Ordinal, class Count, class Columns, class Values>
 struct TripletsInOrder {
-  const index_t* order;
+  const Count* order;
   Columns columns;
   Values values;
 
@@ -102,8 +102,9 @@ struct TripletsInOrder {
   }
 };
 
-/// The triplets as a matrix in scratch, whose rows are unsorted and hold duplicates.
-template <class Ordinal, class Value, class Exec>
+/// The triplets as a matrix in scratch, whose rows are unsorted and hold duplicates. They are
+/// numbered in Count while they are sorted.
+template <class Ordinal, class Value, class Count, class Exec>
 class GroupedTriplets {
  public:
   using Key = bits_t<Ordinal>;
@@ -123,7 +124,7 @@ class GroupedTriplets {
                  FindRowStart<Key>{by_row_.keys, count_, offsets_.data()});
     with_items(columns, [&]<class ColumnItems>(const ColumnItems& column_items) {
       with_items(values, [&]<class ValueItems>(const ValueItems& value_items) {
-        using From = TripletsInOrder<Ordinal, ColumnItems, ValueItems>;
+        using From = TripletsInOrder<Ordinal, Count, ColumnItems, ValueItems>;
         const From from{by_row_.values, column_items, value_items};
         emit_all(exec, "winnow::sparse::group_triplets", count_,
                  CopyEntries<Ordinal, Value, From>{entries_.entries(), from});
@@ -141,10 +142,10 @@ class GroupedTriplets {
  private:
   Position shape_;
   index_t count_;
-  PairSorter<Key, index_t, Exec> sorter_;
+  PairSorter<Key, Count, Exec> sorter_;
   Scratch<index_t, Exec> offsets_;
   ScratchEntries<Ordinal, Value, Exec> entries_;
-  Pairs<Key, index_t> by_row_{};
+  Pairs<Key, Count> by_row_{};
 };
 
 }  // namespace winnow::detail::crs
