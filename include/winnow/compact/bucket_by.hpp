@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/core/partition.hpp>
+#include <winnow/core/search.hpp>
 #include <winnow/core/segments.hpp>
 #include <winnow/core/strays.hpp>
 
@@ -67,12 +68,7 @@ struct FirstInSorted {
   index_t count;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t operator[](index_t bucket) const {
-    Range slots{0, count};
-    while (slots.first < slots.last) {
-      const index_t middle = (slots.first + slots.last) / 2;
-      slots = keys[middle] < bucket ? Range{middle + 1, slots.last} : Range{slots.first, middle};
-    }
-    return slots.first;
+    return first_above(keys, {0, count}, bucket - 1);
   }
 };
 

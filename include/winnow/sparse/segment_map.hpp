@@ -3,21 +3,10 @@
 #pragma once
 
 #include <winnow/compact/engine.hpp>
+#include <winnow/core/search.hpp>
 #include <winnow/sparse/arrays.hpp>
 
 namespace winnow::detail::crs {
-
-/// The first place in `range` whose number is above `limit`, or else the end of the range.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION index_t first_above(const T* ascending, Range range, index_t limit) {
-  index_t before = range.first - 1;
-  for (index_t left = range.last - before; left > 1;) {
-    const index_t half = left >> 1;
-    before += static_cast<index_t>(ascending[before + half]) <= limit ? half : 0;
-    left -= half;
-  }
-  return before + 1;
-}
 
 /// Even with bad offsets, this reads within bounds and gives a segment that exists.
 template <class Offset>

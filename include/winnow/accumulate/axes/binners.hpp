@@ -5,6 +5,7 @@
 #include <winnow/core/call.hpp>
 #include <winnow/core/ordering.hpp>
 #include <winnow/core/scratch.hpp>
+#include <winnow/core/search.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -23,17 +24,6 @@ struct Outliers {
     return outlier == nan ? 2 : outlier - below;
   }
 };
-
-/// The last of `bins` bins whose lower edge is no more than the item, which is at least edge 0.
-template <class Edge, class EdgeAt>
-KOKKOS_FORCEINLINE_FUNCTION int search_edges(Edge item, int bins, const EdgeAt& edge) {
-  int first = 0;
-  WINNOW_DO_NOT_UNROLL
-  for (int count = bins; count > 1; count -= count / 2) {
-    if (edge(first + count / 2) <= item) first += count / 2;
-  }
-  return first;
-}
 
 /// As in NumPy, `float` items meet edges that were rounded to `float`.
 template <class T>
@@ -63,7 +53,7 @@ class UniformBinner {
     const auto item = static_cast<Edge>(value);
     if (!(item >= low_ && item <= high_))
       return is_nan(value) ? Outliers::nan : item < low_ ? Outliers::below : Outliers::above;
-    if (!has_positions_) return search_edges(item, bins_, [&](int at) { return edge(at); });
+    if (!has_positions_) return last_at_most(item, bins_, [&](int at) { return edge(at); });
     const Edge position = (item - low_) * scale_;
     const auto bin = static_cast<int>(position + margin_);
     if (position - static_cast<Edge>(bin) > margin_) return bin;
@@ -104,7 +94,7 @@ struct LogBinner {
                           ? min(static_cast<int>(position), bins - 1)
                           : 0;
     if (edges[guess] <= item && item < edges[guess + 1]) return guess;
-    return search_edges(item, bins, [&](int at) { return edges[at]; });
+    return last_at_most(item, bins, [&](int at) { return edges[at]; });
   }
 };
 

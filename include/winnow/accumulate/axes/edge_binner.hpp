@@ -56,7 +56,7 @@ struct EdgeBinner {
     const GuideCell<Edge> cell = guide[summary->cell_of(item)];
     if (cell.edges <= 1) return cell.first_bin + (cell.next_edge <= item ? cell.edges : 0);
     return cell.first_bin +
-           search_edges(item, cell.edges + 1, [&](int at) { return edges[cell.first_bin + at]; });
+           last_at_most(item, cell.edges + 1, [&](int at) { return edges[cell.first_bin + at]; });
   }
 };
 
@@ -99,9 +99,9 @@ struct WriteGuide {
   KOKKOS_FUNCTION void operator()(index_t cell) const {
     if (summary->descends != 0) return;
     const auto cell_of_edge = [&](int at) { return index_t{summary->cell_of(edges[at])}; };
-    const int first_bin = search_edges(cell - 1, bins, cell_of_edge);
+    const int first_bin = last_at_most(cell - 1, bins, cell_of_edge);
     guide[cell] = {edges[first_bin + 1], first_bin,
-                   search_edges(cell, bins, cell_of_edge) - first_bin};
+                   last_at_most(cell, bins, cell_of_edge) - first_bin};
   }
 };
 

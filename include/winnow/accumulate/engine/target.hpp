@@ -48,7 +48,7 @@ Target<real_t<item_t<View>>> target_of(const View& view) {
   constexpr index_t parts = Parts<item_t<View>>::count;
   index_t extents[] = {1, 1};
   index_t steps[] = {0, 0};
-  if constexpr (view_rank < View >> 0) {
+  if constexpr (view_rank<View> != 0) {
     for (int d = 0; d < view_rank<View>; ++d) {
       extents[d] = static_cast<index_t>(view.extent(d));
       if (extents[d] > 1) steps[d] = parts * static_cast<index_t>(view.stride(d));
