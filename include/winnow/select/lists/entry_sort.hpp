@@ -54,6 +54,16 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_part(const E* runs, int left_size, int si
   }
 }
 
+/// Enough for the threads to merge all pairs of runs in one turn, up to a limit. An odd number
+/// keeps their stores on different banks of a GPU's shared memory.
+template <class Group>
+KOKKOS_FORCEINLINE_FUNCTION int merged_per_thread(int size, int pair_size) {
+  if (Group::size == 1) return pair_size;
+  const int pairs = ((size - 1) >> lowest_bit(pair_size)) + 1;
+  const int busy = max(Group::size - pairs + 1, 1);  // the last thread of a pair may have less
+  return min((size + busy - 1) / busy, counted_run) | 1;
+}
+
 /// Sorts `entries[0, size)` with the help of as many entries after them, and returns the half that
 /// holds the result. It needs a barrier before it, and ends with one.
 template <class Group, class E>
@@ -79,12 +89,15 @@ KOKKOS_FORCEINLINE_FUNCTION const E* sort_entries(const Group& group, E* entries
 
   int sorted = size;
   for (int run = counted_run; run < size; run *= 2) {
-    int each = Group::size == 1 ? 2 * run : 1;
-    while (each < counted_run && each * Group::size < size) each *= 2;
-    for (int first = group.rank() * each; first < size; first += Group::size * each) {
-      const int pair = first & -(2 * run);
-      merge_part(entries + sorted + pair, min(run, size - pair), min(2 * run, size - pair),
-                 first - pair, min(each, size - first), entries + (size - sorted) + pair);
+    const int each = merged_per_thread<Group>(size, 2 * run);
+    const int parts = (2 * run - 1) / each + 1;
+    for (int part = group.rank();; part += Group::size) {
+      const int pair = part / parts * 2 * run;
+      const int first = part % parts * each;
+      const int in_pair = min(2 * run, size - pair);
+      if (first >= in_pair) break;
+      merge_part(entries + sorted + pair, min(run, in_pair), in_pair, first,
+                 min(each, in_pair - first), entries + (size - sorted) + pair);
     }
     group.barrier();
     sorted = size - sorted;

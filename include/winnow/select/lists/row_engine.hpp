@@ -6,6 +6,22 @@
 
 namespace winnow::detail {
 
+/// Large teams take the rows whose buffers would leave a multiprocessor too few small ones.
+template <class Order, class Exec, class Items>
+void run_in_fitting_teams(const Exec& exec, const Items& items, const TeamRows& tasks,
+                          const Lines<typename Order::Value>& out,
+                          const PieceWinners<typename Order::Value>& pieces = {}) {
+  using Small = task_team_t<Exec>;
+  constexpr index_t least_small_teams = 3;
+  constexpr index_t entry_bytes = sizeof(Entry<typename Order::Key>);
+  if (least_small_teams * buffer_entries(tasks.k) * entry_bytes >
+      largest_team_memory<Small>(exec)) {
+    run_in_teams<Order, large_task_team_t<Exec>>(exec, items, tasks, tasks.load(), out, pieces);
+  } else {
+    run_in_teams<Order, Small>(exec, items, tasks, tasks.load(), out, pieces);
+  }
+}
+
 /// Runs `run_pieces(pieces)`, and then the tasks that merge the pieces if there are several.
 template <class Order, class Exec, class RunPieces>
 void run_and_merge(const Exec& exec, const Rows& rows, const Lines<typename Order::Value>& out,
@@ -16,8 +32,8 @@ void run_and_merge(const Exec& exec, const Rows& rows, const Lines<typename Orde
   run_pieces(pieces);
   if (rows.pieces == 1) return;
   const TeamRows merging{rows.merging()};
-  run_in_teams<Order, task_team_t<Exec>>(exec, FlatSource<T>{pieces.values, rows.piece_winners()},
-                                         merging, merging.load(), pieces.leading_to(out));
+  run_in_fitting_teams<Order>(exec, FlatSource<T>{pieces.values, rows.piece_winners()}, merging,
+                              pieces.leading_to(out));
 }
 
 /// One row after another, each by all teams.
@@ -55,14 +71,12 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   const double shares = Team::size == 1 ? 0.25 : 2;
   const index_t n = rows.rows * rows.length;
   const Task any_row = rows.whole(0);
+  const Routing routing = choose_routing<Team, typename Order::Key>(
+      exec, rows.rows, n, rows.k, shares, rows.k <= most_inserted ? lane_length : 0);
   if constexpr (!is_cpu<Exec>) {
-    if (choose_routing<Team, typename Order::Key>(exec, rows.rows, n, rows.k, shares, lane_length)
-            .to_lane(any_row)) {
+    if (routing.to_lane(any_row))
       return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
-    }
   }
-  const Routing routing =
-      choose_routing<Team, typename Order::Key>(exec, rows.rows, n, rows.k, shares, 0);
   const bool staged = columnar && rows.k <= most_staged_winners<Team, typename Order::Key>(exec);
   if (routing.to_warp(any_row) && !staged) {
     return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
@@ -76,7 +90,7 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
       if (staged)
         return run_staged<Order>(exec, items, rows, rows.pieces == 1 ? out : pieces.as_output());
     }
-    run_in_teams<Order, task_team_t<Exec>>(exec, items, TeamRows{rows}, rows.load(), out, pieces);
+    run_in_fitting_teams<Order>(exec, items, TeamRows{rows}, out, pieces);
   });
 }
 
