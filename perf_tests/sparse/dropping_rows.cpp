@@ -105,6 +105,16 @@ class MatrixContest {
         name, [&] { result = make(); }, [&] { return same_matrix(result, expected_, accuracy_); });
   }
 
+  /// Times the allocating of a result's columns and values, and the freeing of those before.
+  void time_allocation() {
+    std::pair<Vector<int>, Vector<double>> arrays;
+    const auto allocate = [&] {
+      arrays = {uninitialised<int>("columns", expected_.nnz()),
+                uninitialised<double>("values", expected_.nnz())};
+    };
+    contest_.time("allocation alone", allocate, [] { return true; });
+  }
+
  private:
   Contest& contest_;
   Matrix expected_;
@@ -116,6 +126,7 @@ void drop_row(Contest& contest, const Matrix& matrix) {
     return by_rows(ListKept<Above>{matrix, {tolerance}});
   });
   matrices.time("winnow", [&] { return sparse::drop_below(Exec(), matrix, tolerance); });
+  matrices.time_allocation();
 #if defined(PERF_HAS_RECENT_KERNELS)
   matrices.time("removeCrsMatrixZeros",
                 [&] { return KokkosSparse::removeCrsMatrixZeros(matrix, tolerance); });

@@ -55,8 +55,9 @@ Matrix sort_and_sum(const Call<Exec>& call, const Exec& exec,
   using Flags = GridSource<bool, 1, StartsRun<Ordinal>, false>;
   const Flags flags{{{n}}, {rows, sorted.columns}};
   const MatrixHits<Exec> runs(exec, TestedItems<Flags, ByValue<Nonzero>>{flags, {}});
-  const auto result = runs.template start_matrix<Matrix>(call, grouped.rows, grouped.n_columns);
-  const index_t count = result.arrays().rows.items;
+  const index_t count = runs.count();
+  const auto result =
+      runs.template start_matrix<Matrix>(call, grouped.rows, grouped.n_columns, count);
   const Scratch<index_t, Exec> starts(exec, count + 1);
   runs.emit(EmitRun<Ordinal>{sorted.columns, {result.entries().columns, starts.data()}});
   launch_range(exec, "winnow::sparse::end_runs", 1, Fill<index_t>{starts.data() + count, n});

@@ -30,7 +30,7 @@ Matrix compress(const Call<Exec>& call, const Exec& exec, const Grid<2>& grid, c
   using From = DenseEntries<ordinal_t<Matrix>, Items>;
   const DenseRows rows{grid.extents[0], grid.extents[1]};
   const MatrixHits<Exec> hits(exec, marker);
-  const auto result = hits.template start_matrix<Matrix>(call, rows, rows.length);
+  const auto result = hits.template start_matrix<Matrix>(call, rows, rows.length, hits.count());
   hits.emit(CopyEntries<ordinal_t<Matrix>, value_t<Matrix>, From>{result.entries(), {items, grid}});
   wait_for(exec);
   return result.matrix();

@@ -61,7 +61,7 @@ class Input {
 
   /// As `require_valid`. If a row is unsorted, `arrays` gives a sorted copy from then on.
   void require_sorted() {
-    const bool is_sorted = has_sorted_rows(exec_, arrays_);
+    const bool is_sorted = RowOrderCheck<Exec>(exec_, arrays_).are_sorted();
     require_valid();
     is_known_sorted_ = true;
     if (is_sorted) return;

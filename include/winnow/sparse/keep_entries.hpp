@@ -45,23 +45,28 @@ struct TestInRow {
 /// Enqueues the compaction of the marked entries into a new matrix.
 template <class Exec, class Matrix>
 NewMatrix<sparse::result_t<Matrix>> copy_hits(const Input<Exec, Matrix>& input,
-                                              const MatrixHits<Exec>& hits) {
+                                              const MatrixHits<Exec>& hits, index_t count) {
   const arrays_t<Matrix>& from = input.arrays();
-  input.require_valid();
-  auto result =
-      hits.template start_matrix<sparse::result_t<Matrix>>(input.call(), from.rows, from.n_columns);
+  auto result = hits.template start_matrix<sparse::result_t<Matrix>>(input.call(), from.rows,
+                                                                     from.n_columns, count);
   hits.emit(CopyEntries<ordinal_t<Matrix>, value_t<Matrix>>{result.entries(), from.entries});
   return result;
 }
 
 template <class Exec, class Matrix, class Marker>
 sparse::result_t<Matrix> keep_marked(const Input<Exec, Matrix>& input, const Marker& marker) {
-  const MatrixHits<Exec> hits(input.exec(), marker);
-  const auto result = copy_hits(input, hits);
-  if (input.is_known_sorted()) {
-    wait_for(input.exec());
+  const Exec& exec = input.exec();
+  const MatrixHits<Exec> hits(exec, marker);
+  input.require_valid();
+  const index_t count = hits.count();
+  // A GPU checks the input while the host allocates. A CPU only checks the smaller result.
+  std::optional<RowOrderCheck<Exec>> input_order;
+  if (!runs_at_once<Exec> && !input.is_known_sorted()) input_order.emplace(exec, input.arrays());
+  const auto result = copy_hits(input, hits, count);
+  if (input.is_known_sorted() || (input_order && input_order->are_sorted())) {
+    wait_for(exec);
   } else {
-    ensure_sorted_rows(input.exec(), result.arrays(), result.entries());
+    ensure_sorted_rows(exec, result.arrays(), result.entries());
   }
   return result.matrix();
 }
@@ -82,7 +87,7 @@ sparse::result_t<Matrix> lump_unmarked(const Input<Exec, Matrix>& input, const I
   const Lumps<ordinal_t<Matrix>, value_t<Matrix>, Exec> lumps(exec, test.map, from.entries,
                                                               kept.data());
   const MatrixHits<Exec> hits(exec, StoredWords{kept.data(), items.size()});
-  const auto result = copy_hits(input, hits);
+  const auto result = copy_hits(input, hits, hits.count());
   lumps.store(hits.before(), result.entries());
   ensure_sorted_rows(exec, result.arrays(), result.entries());
   return result.matrix();

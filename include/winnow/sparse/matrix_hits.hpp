@@ -28,12 +28,15 @@ class MatrixHits {
 
   HitsBefore before() const { return hits_.before(); }
 
-  /// Waits for the number of hits, allocates a matrix for them, and enqueues the writing of its row
-  /// map. Row r starts at item `rows.first(r)`, for an r up to `rows.count`.
+  /// Waits for `exec`.
+  index_t count() const { return count_.wait(); }
+
+  /// Allocates a matrix for the `count` hits, and enqueues the writing of its row map. Row r starts
+  /// at item `rows.first(r)`, for an r up to `rows.count`.
   template <class Matrix, class Rows>
-  NewMatrix<Matrix> start_matrix(const Call<Exec>& call, const Rows& rows,
-                                 index_t n_columns) const {
-    NewMatrix<Matrix> result(call, exec_, rows.count, n_columns, count_.wait());
+  NewMatrix<Matrix> start_matrix(const Call<Exec>& call, const Rows& rows, index_t n_columns,
+                                 index_t count) const {
+    NewMatrix<Matrix> result(call, exec_, rows.count, n_columns, count);
     launch_range(exec_, "winnow::sparse::write_row_map", rows.count + 1,
                  WriteRowMap<Rows, offset_t<Matrix>>{rows, before(), result.offsets()});
     return result;

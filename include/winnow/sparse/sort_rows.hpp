@@ -36,15 +36,29 @@ struct DescendsIntoRow {
 };
 
 /// Rows are sorted if the columns descend only where a row starts. Comparing two counts tells that
-/// with no need for an entry's row. Waits for `exec`.
-template <class Exec, class Offset, class Ordinal, class Value>
-bool has_sorted_rows(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix) {
-  const Readback<index_t, Exec> anywhere(exec);
-  const DescendsIntoRow<Offset, Ordinal> into_row{matrix.rows, matrix.entries.columns};
-  count_descents(exec, matrix.entries.columns, matrix.rows.items, anywhere);
-  const index_t between_rows = winnow::count_if(exec, computed(matrix.rows.count, into_row));
-  return between_rows == *anywhere.data();
-}
+/// with no need for an entry's row.
+template <class Exec>
+class RowOrderCheck {
+ public:
+  /// Enqueues the counting.
+  template <class Offset, class Ordinal, class Value>
+  RowOrderCheck(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix)
+      : anywhere_(exec), between_rows_(exec) {
+    const DescendsIntoRow<Offset, Ordinal> into_row{matrix.rows, matrix.entries.columns};
+    count_descents(exec, matrix.entries.columns, matrix.rows.items, anywhere_);
+    winnow::count_if(exec, computed(matrix.rows.count, into_row), view_of(between_rows_));
+  }
+
+  /// Waits for `exec`.
+  bool are_sorted() const {
+    const index_t between_rows = between_rows_.wait();
+    return between_rows == *anywhere_.data();
+  }
+
+ private:
+  Readback<index_t, Exec> anywhere_;
+  Readback<index_t, Exec> between_rows_;
+};
 
 /// An entry of a short row finds its place by counting the entries that come before it.
 template <class Offset, class Ordinal, class Value>
@@ -152,7 +166,7 @@ void sort_rows(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix,
 template <class Exec, class Offset, class Ordinal, class Value>
 void ensure_sorted_rows(const Exec& exec, Arrays<Offset, Ordinal, Value> matrix,
                         const Entries<Ordinal, Value>& entries) {
-  if (has_sorted_rows(exec, matrix)) return;
+  if (RowOrderCheck<Exec>(exec, matrix).are_sorted()) return;
   const ScratchEntries<Ordinal, Value, Exec> unsorted(exec, matrix.rows.items);
   emit_all(exec, "winnow::sparse::set_aside", matrix.rows.items,
            CopyEntries<Ordinal, Value>{unsorted.entries(), matrix.entries});
