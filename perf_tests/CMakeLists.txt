@@ -1,8 +1,12 @@
 winnow_find_benchmark()
 
-add_executable(winnow_perf main.cpp contest.cpp accumulate_rows.cpp compact_rows.cpp count_rows.cpp
-                           grouping_rows.cpp kernel_rows.cpp list_rows.cpp rows.cpp select_rows.cpp)
-target_link_libraries(winnow_perf PRIVATE Winnow::winnow benchmark::benchmark)
+add_library(winnow_contest STATIC main.cpp contest.cpp)
+target_link_libraries(winnow_contest PUBLIC Winnow::winnow benchmark::benchmark)
+winnow_enable_warnings(winnow_contest)
+
+add_executable(winnow_perf accumulate_rows.cpp compact_rows.cpp count_rows.cpp grouping_rows.cpp
+                           kernel_rows.cpp list_rows.cpp rows.cpp select_rows.cpp)
+target_link_libraries(winnow_perf PRIVATE winnow_contest)
 winnow_enable_warnings(winnow_perf)
 
 add_executable(winnow_chart chart.cpp)
@@ -11,11 +15,12 @@ target_compile_features(winnow_chart PRIVATE cxx_std_20)
 if(Kokkos_ENABLE_CUDA)
   # CUB comes with CUDA. Its top-k calls need CCCL 3.5, which WINNOW_CCCL_INCLUDE_DIR may name.
   set(WINNOW_CCCL_INCLUDE_DIR "" CACHE PATH "The folder that holds cub/ of a newer CCCL")
-  target_sources(winnow_perf PRIVATE cub_list_peers.cpp cub_peers.cpp)
+  target_sources(winnow_contest PRIVATE cub_list_peers.cpp cub_peers.cpp)
   set_source_files_properties(cub_list_peers.cpp cub_peers.cpp PROPERTIES
                               INCLUDE_DIRECTORIES "${WINNOW_CCCL_INCLUDE_DIR}")
 endif()
 
+add_subdirectory(scaling)
 if(TARGET Winnow::sparse)
   add_subdirectory(sparse)
 endif()

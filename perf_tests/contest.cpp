@@ -85,6 +85,10 @@ void Contest::time_floor(Index bytes_read, Index bytes_written) {
       median_microseconds([&] { Kokkos::parallel_for(Range(0, blocks * MoveBytes::lanes), move); });
 }
 
+void Contest::record_scratch() {
+  state_.counters["scratch MiB"] = static_cast<double>(winnow::scratch_bytes()) / (1 << 20);
+}
+
 void Contest::finish() {
   while (state_.KeepRunning()) state_.SetIterationTime(state_.counters["winnow"] * 1e-6);
 }

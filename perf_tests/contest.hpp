@@ -40,6 +40,9 @@ class Contest {
   /// Times a kernel that only moves this many bytes.
   void time_floor(Index bytes_read, Index bytes_written);
 
+  /// Records the scratch that Winnow holds now.
+  void record_scratch();
+
   /// Reports the subject's time to Google Benchmark.
   void finish();
 

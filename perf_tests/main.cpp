@@ -21,8 +21,9 @@ class RatioReporter : public benchmark::BenchmarkReporter {
       const double winnow = run.counters.at("winnow");
       std::printf(" winnow %7.1f", winnow);
       for (const auto& [name, time] : run.counters) {
-        if (name != "winnow")
-          std::printf(" | %s %.1f (%.2f)", name.c_str(), time.value, time / winnow);
+        if (name == "winnow") continue;
+        std::printf(" | %s %.1f", name.c_str(), time.value);
+        if (!name.ends_with("MiB")) std::printf(" (%.2f)", time / winnow);
       }
       std::printf("%s\n", run.report_label.c_str());
       failed_ = failed_ || !run.report_label.empty();

@@ -1,0 +1,101 @@
+// Every public call at each power of ten, in each of its forms, on the data of a particle code.
+#pragma once
+
+#include "../cub_peers.hpp"
+#include "../data.hpp"
+
+#include <winnow/core/computed.hpp>
+#include <winnow/core/scratch_pool.hpp>
+
+namespace perf::scaling {
+
+inline constexpr Index columns = 777;
+
+/// Seven waves with noise, between 0 and 1, so that hits and winners come in clusters.
+Vector<float> make_field(Index n);
+
+/// The cells of particles that were sorted, and have since drifted by up to 50 cells.
+Vector<int> make_cells(Index n, Index n_cells);
+
+/// The offsets of segments whose lengths vary from 0 to 80.
+Vector<int> make_offsets(Index n);
+
+/// The items as rows of `columns`, in the back end's default layout.
+inline Kokkos::View<float**> as_matrix(const Vector<float>& items) {
+  return Kokkos::View<float**>(items.data(), items.size() / columns, columns);
+}
+
+template <class T>
+auto loaded(const Vector<T>& items) {
+  return winnow::computed(std::ssize(items), Load<T>{items.data()});
+}
+
+inline auto loaded(const Kokkos::View<float**>& matrix) {
+  return winnow::computed(matrix.extent(0), matrix.extent(1), matrix);
+}
+
+/// A number that depends on the values in a contiguous View, and on their places.
+template <class View>
+double fingerprint(const View& view) {
+  const auto* data = view.data();
+  double sum = 0;
+  Kokkos::parallel_reduce(
+      Range(0, static_cast<Index>(view.size())),
+      KOKKOS_LAMBDA(Index i, double& own) { own += static_cast<double>(data[i]) * uniform(i); },
+      sum);
+  return sum;
+}
+
+/// Times the forms of one call, which must all leave the same result.
+class Forms {
+ public:
+  /// `call(sources...)` is the output form, and writes to `out`.
+  template <class Out, class Call, class... Sources>
+  Forms(Contest& contest, const Out& out, const Call& call, const Sources&... sources)
+      : contest_(contest) {
+    contest.reset_with([out] { Kokkos::deep_copy(out, 0); });
+    contest.time(
+        "winnow", [&] { call(sources...); }, [&] { return (expected_ = fingerprint(out)) != 0; });
+    contest.record_scratch();
+    time("winnow computed", out, [&] { call(loaded(sources)...); });
+  }
+
+  template <class Out>
+  void time(const std::string& name, const Out& out, const Contest::Run& run) const {
+    constexpr double tolerance = 1e-5;
+    if (!run) return;
+    contest_.time(name, run,
+                  [&] { return std::abs(fingerprint(out) / expected_ - 1) < tolerance; });
+  }
+
+  /// `call()` returns what the output form writes to `out`.
+  template <class Call>
+  void time_returning(const Call& call) const {
+    if constexpr (Kokkos::is_view<decltype(call())>::value) {
+      decltype(call()) result;
+      time("winnow returning", result, [&] { result = call(); });
+    } else {
+      contest_.time(
+          "winnow returning", [&] { call(); },
+          [&] { return static_cast<double>(call()) * uniform(0) == expected_; });
+    }
+  }
+
+  /// For a peer whose result has another form. The rows of winnow_perf check it.
+  void time_unlike(const std::string& name, const Contest::Run& run) const {
+    if (run) contest_.time(name, run, [] { return true; });
+  }
+
+ private:
+  Contest& contest_;
+  double expected_ = 0;
+};
+
+/// Registers `row(contest, n)` for each size.
+void add_sizes(const std::string& call, void (*row)(Contest&, Index));
+
+void add_compact_sizes();
+void add_select_sizes();
+void add_accumulate_sizes();
+
+}  // namespace perf::scaling
