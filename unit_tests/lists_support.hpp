@@ -23,6 +23,15 @@ inline std::vector<float> items_of(Kind kind, Index n) {
   return items;
 }
 
+/// Short lists in which a tie, a NaN, a signed zero or the worst number decides.
+template <class T = float>
+std::vector<std::vector<T>> close_calls() {
+  return {{1, 2, 1, 2, 3, 3},        {1, inf, inf, inf}, {1, -inf, -inf, -inf},
+          {inf, inf, inf},           {-inf, -inf, -inf}, {-nan, 2, nan, 1},
+          {nan, -inf, -nan, inf},    {-nan, nan, nan},   {0.0F, -0.0F, 0.0F, -0.0F},
+          {-0.0F, 0.0F, -0.0F, 0.0F}};
+}
+
 /// The winners of each segment by a stable sort, as indices of all items.
 template <class T, class KOf>
 Indices serial_winners(const std::vector<T>& items, const Indices& offsets, const KOf& k_of,

@@ -45,6 +45,13 @@ Vector<T, Exec> to_view(const std::vector<T>& items, const std::string& label = 
   return view;
 }
 
+/// A subview that starts after `skipped` ones, and so at any alignment.
+template <class Exec, class T>
+Vector<T, Exec> to_subview(std::vector<T> items, Index skipped) {
+  items.insert(items.begin(), skipped, T{1});
+  return Kokkos::subview(to_view<Exec>(items), std::pair<Index, Index>(skipped, items.size()));
+}
+
 template <class T, class Exec, class Layout = Kokkos::LayoutRight>
 using Matrix = Kokkos::View<T**, Layout, typename Exec::memory_space>;
 
@@ -82,6 +89,12 @@ auto value_of(const View& view) {
   Kokkos::deep_copy(value, view);
   return value;
 }
+
+/// An emitter for `for_each_hit`.
+struct StoreIndex {
+  Index* out;
+  KOKKOS_FUNCTION void operator()(Index slot, Index i) const { out[slot] = i; }
+};
 
 /// Compares bit for bit. Unlike `==` under CHECK, it does not print a million items on failure.
 template <class T>

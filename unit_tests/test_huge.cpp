@@ -11,10 +11,16 @@ struct OnlyLast {
   KOKKOS_FUNCTION std::uint8_t operator()(Index i) const { return i == last ? 1 : 0; }
 };
 
+/// A CPU has time for the largest alone.
+template <class Exec>
+Indices huge_sizes() {
+  const Indices all{(Index{1} << 31) - 2, (Index{1} << 31) + 1, (Index{1} << 32) + 1};
+  return winnow::detail::is_cpu<Exec> ? Indices{all.back()} : all;
+}
+
 SPACE_TEST("only the last of billions of items matters") {
   const TestType exec;
-  const Indices all{(Index{1} << 31) - 2, (Index{1} << 31) + 1, (Index{1} << 32) + 1};
-  for (const Index n : winnow::detail::is_cpu<TestType> ? Indices{all.back()} : all) {
+  for (const Index n : huge_sizes<TestType>()) {
     CAPTURE(n);
     const auto source = winnow::computed(n, OnlyLast{n - 1});
     CHECK(winnow::count_if(exec, source, winnow::at_least(0)) == n);
@@ -39,11 +45,6 @@ SPACE_TEST("only the last of billions of items matters") {
   }
 }
 
-struct StoreIndex {
-  Index* out;
-  KOKKOS_FUNCTION void operator()(Index slot, Index i) const { out[slot] = i; }
-};
-
 struct AddIfLast {
   Index last;
   KOKKOS_FUNCTION void operator()(Index i, winnow::Sink<int>& sink) const {
@@ -51,22 +52,54 @@ struct AddIfLast {
   }
 };
 
-SPACE_TEST("the other calls on over 2^32 items") {
+SPACE_TEST("the other calls on billions of items") {
   const TestType exec;
-  constexpr Index n = (Index{1} << 32) + 1;
-  const auto source = winnow::computed(n, OnlyLast{n - 1});
-  CHECK(to_vector<Index>(winnow::copy_if(exec, source)) == Indices{1});
-  CHECK(to_vector(winnow::find_coordinates(exec, source)) == Indices{n - 1});
-  const Vector<Index, TestType> out("out", 1);
-  CHECK(winnow::for_each_hit(exec, source, StoreIndex{out.data()}) == 1);
-  CHECK(to_vector(out) == Indices{n - 1});
-  CHECK(to_vector(winnow::largest_k(exec, source, 2).indices) == Indices{n - 1, 0});
-  const auto found = winnow::histogram(exec, source, winnow::uniform_bins(1, 1, 2));
-  CHECK(found.below == n - 1);
-  CHECK(to_vector(found.counts) == Indices{1});
-  const Vector<int, TestType> totals("totals", 2);
-  winnow::scatter(exec, Range<TestType>(0, n), totals, winnow::Sum{}, AddIfLast{n - 1});
-  CHECK(to_vector(totals) == std::vector{5, 5});
+  for (const Index n : huge_sizes<TestType>()) {
+    CAPTURE(n);
+    const auto source = winnow::computed(n, OnlyLast{n - 1});
+    CHECK(to_vector<Index>(winnow::copy_if(exec, source)) == Indices{1});
+    CHECK(to_vector(winnow::find_coordinates(exec, source)) == Indices{n - 1});
+    const Vector<Index, TestType> out("out", 1);
+    CHECK(winnow::for_each_hit(exec, source, StoreIndex{out.data()}) == 1);
+    CHECK(to_vector(out) == Indices{n - 1});
+    CHECK(to_vector(winnow::largest_k(exec, source, 2).indices) == Indices{n - 1, 0});
+    const auto found = winnow::histogram(exec, source, winnow::uniform_bins(1, 1, 2));
+    CHECK(found.below == n - 1);
+    CHECK(to_vector(found.counts) == Indices{1});
+    const Vector<int, TestType> totals("totals", 2);
+    winnow::scatter(exec, Range<TestType>(0, n), totals, winnow::Sum{}, AddIfLast{n - 1});
+    CHECK(to_vector(totals) == std::vector{5, 5});
+  }
+}
+
+template <class Exec>
+Indices count_by_accumulator(Index n) {
+  const Vector<Index, Exec> counts("counts", 2);
+  const winnow::Accumulator accumulator(Exec(), counts);
+  Kokkos::parallel_for(
+      Range<Exec>(0, n), KOKKOS_LAMBDA(Index i) { accumulator.add(i == n - 1 ? 1 : 0, 1); });
+  accumulator.finish(Exec());
+  return to_vector(counts);
+}
+
+SPACE_TEST("the other kinds of accumulation on billions of items, on a GPU") {
+  if constexpr (!winnow::detail::is_cpu<TestType>) {
+    const TestType exec;
+    for (const Index n : huge_sizes<TestType>()) {
+      CAPTURE(n);
+      const auto source = winnow::computed(n, OnlyLast{n - 1});
+      const Vector<int, TestType> most("most", 2);
+      winnow::scatter_max(exec, source, source, most);
+      CHECK(to_vector(most) == std::vector{0, 1});
+      const Vector<double, TestType> totals("totals", 2);
+      winnow::scatter_add(exec, source, source, totals, winnow::exact);
+      CHECK(to_vector(totals) == std::vector<double>{0, 1});
+      const auto axis = winnow::uniform_bins(2, 0, 2);
+      CHECK(to_vector(winnow::histogram2d(exec, source, source, axis, axis).counts) ==
+            Indices{n - 1, 0, 0, 1});
+      CHECK(count_by_accumulator<TestType>(n) == Indices{n - 1, 1});
+    }
+  }
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)
@@ -78,15 +111,30 @@ struct AddAtEnd {
   }
 };
 
-TEST_CASE("a target of over 2^32 bins") {
-  constexpr Index n_bins = (Index{1} << 32) + 1;
+bool gpu_has_room(Index gibibytes) {
   std::size_t free = 0;
   std::size_t all = 0;
   REQUIRE(cudaMemGetInfo(&free, &all) == cudaSuccess);
-  if (free < 6 * n_bins) {
-    WARN("skipped: this needs 24 GiB of GPU memory");
-    return;
-  }
+  const bool has_room = static_cast<Index>(free >> 30U) >= gibibytes;
+  if (!has_room) WARN("skipped: this needs " << gibibytes << " GiB of GPU memory");
+  return has_room;
+}
+
+TEST_CASE("buckets of over 2^31 keys") {
+  if (!gpu_has_room(12)) return;
+  constexpr Index n = (Index{1} << 31) + 1;
+  const Vector<Index, Device> offsets("offsets", 3);
+  const Vector<unsigned, Device> indices("indices", n);
+  const auto rejected = scalar<Device, Index>(77);
+  winnow::bucket_by(Device(), winnow::computed(n, OnlyLast{0}), offsets, indices, rejected);
+  CHECK(to_vector(offsets) == Indices{0, n - 1, n});
+  CHECK(to_vector<Index>(Kokkos::subview(indices, std::pair(n - 2, n))) == Indices{n - 1, 0});
+  CHECK(value_of(rejected) == 0);
+}
+
+TEST_CASE("a target of over 2^32 bins") {
+  if (!gpu_has_room(24)) return;
+  constexpr Index n_bins = (Index{1} << 32) + 1;
   const Vector<int, Device> totals("totals", n_bins);
   const AddAtEnd at_end{n_bins - 1};
   winnow::bincount(Device(), winnow::computed(4000, at_end), totals);
@@ -156,6 +204,12 @@ SPACE_TEST("a mask of more than 2^32 bits") {
   CHECK(to_vector(winnow::backfill_plan(exec, mask).from) == Indices{n - 4, n - 3, n - 2});
   winnow::mask_not(exec, mask, mask);
   CHECK(winnow::count_if(exec, mask) == n - 4);
+  const winnow::BitMask<typename TestType::memory_space> few(exec, "few", n);
+  set_around<TestType>(few, middle + 1);
+  winnow::mask_and(exec, mask, few, mask);
+  CHECK(to_vector(winnow::find_indices(exec, mask)) == Indices{middle + 1});
+  winnow::mask_or(exec, mask, few, mask);
+  CHECK(winnow::count_if(exec, mask) == 4);
 }
 
 }  // namespace test

@@ -1,23 +1,21 @@
-#include "support.hpp"
+#include "sums_support.hpp"
 
 #include <winnow/accumulate.hpp>
 
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <cmath>
-
 namespace test {
 
 /// The values are small whole numbers, so every order of addition gives the same sums.
 template <class Exec, class T>
-void check_add(const std::vector<int>& bins, Index n_bins) {
+void check_add(const std::vector<int>& bins, Index n_bins, Index skipped = 0) {
   const auto n = static_cast<Index>(bins.size());
   const auto values = random_items<T>(n, -9, 9, 2);
   auto expected = random_items<T>(n_bins, 1, 9, 3);
   const auto totals = to_view<Exec>(expected);
   for (Index i = 0; i < n; ++i) expected[bins[i]] = static_cast<T>(expected[bins[i]] + values[i]);
-  winnow::scatter_add(Exec(), to_view<Exec>(bins), to_view<Exec>(values), totals);
-  CAPTURE(n, n_bins);
+  winnow::scatter_add(Exec(), to_view<Exec>(bins), to_subview<Exec>(values, skipped), totals);
+  CAPTURE(n, n_bins, skipped);
   CHECK(identical(to_vector(totals), expected));
 }
 
@@ -60,18 +58,16 @@ SPACE_TEST("a GPU's widest windows, its spool, and more bins than fit in scratch
   check_add<TestType, float>(random_items<int>(1'000'000, 0, 9'999'999), 10'000'000);
 }
 
-template <class T>
-struct Constant {
-  T value;
-  KOKKOS_FUNCTION T operator()(Index /*i*/) const { return value; }
-};
+SPACE_TEST("values of one byte, in a subview that starts at any byte") {
+  for (Index skipped = 1; skipped < 16; ++skipped)
+    check_add<TestType, std::uint8_t>(random_items<int>(5000, 0, 99), 100, skipped);
+}
 
 SPACE_TEST("a float sum does not stall") {
-  constexpr Index n = Index{1} << 25;
   for (const Index n_bins : {1, 100'000}) {
     const Vector<float, TestType> totals("totals", n_bins);
-    winnow::scatter_add(TestType(), winnow::computed(n, Constant<int>{0}),
-                        winnow::computed(n, Constant<float>{1}), totals);
+    winnow::scatter_add(TestType(), winnow::computed(stalling, Constant<int>{0}),
+                        winnow::computed(stalling, Constant<float>{1}), totals);
     CHECK(to_vector(totals)[0] == 33554432.0F);
   }
 }
@@ -84,16 +80,11 @@ SPACE_TEST("double values reach a float target unrounded") {
 }
 
 SPACE_TEST("each bin is accurate at its own scale") {
-  const auto bins = random_items<int>(100'000, 0, 1);
-  std::vector<double> values(bins.size());
-  std::vector<long double> expected(2);
-  for (std::size_t i = 0; i < bins.size(); ++i) {
-    values[i] = (bins[i] == 0 ? 1e30 : 1e-30) * (1 + std::sin(i) / 2);
-    expected[bins[i]] += values[i];
-  }
+  const TwoScales<double> scales;
   const Vector<double, TestType> totals("totals", 2);
-  winnow::scatter_add(TestType(), to_view<TestType>(bins), to_view<TestType>(values), totals);
-  for (const int bin : {0, 1}) CHECK(std::abs(to_vector(totals)[bin] / expected[bin] - 1) < 1e-12);
+  winnow::scatter_add(TestType(), to_view<TestType>(scales.bins), to_view<TestType>(scales.values),
+                      totals);
+  CHECK(scales.sum_to(to_vector(totals)));
 }
 
 SPACE_TEST("bins out of range are reported, and all other items arrive") {

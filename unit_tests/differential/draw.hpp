@@ -98,8 +98,7 @@ struct Flat {
   template <class Exec, class U>
   static Vector<U, Exec> place(Draw& draw, const Shape& /*shape*/, std::vector<U> items) {
     const Index skipped = draw.below(2) * draw.below(16);
-    items.insert(items.begin(), skipped, U{1});
-    return Kokkos::subview(to_view<Exec>(items), std::pair(skipped, std::ssize(items)));
+    return to_subview<Exec>(std::move(items), skipped);
   }
 };
 
