@@ -126,4 +126,19 @@ SPACE_TEST("absurd reservations never get a slot") {
   CHECK(queue.attempted(TestType()) > 10);
 }
 
+template <class Exec>
+void reserve_twice(const Queue<Exec>& queue, Index slots) {
+  Kokkos::parallel_for(
+      Range<Exec>(0, 2), KOKKOS_LAMBDA(Index) {
+        if (queue.reserve(slots) == winnow::no_index) queue.push(1);
+      });
+}
+
+SPACE_TEST("the capacity needed may pass 2^32") {
+  const Queue<TestType> queue(TestType(), "queue", 10);
+  reserve_twice<TestType>(queue, Index{1} << 31);
+  CHECK(queue.attempted(TestType()) == (Index{1} << 32) + 2);
+  CHECK_THROWS_AS(queue.items(TestType()), std::length_error);
+}
+
 }  // namespace test

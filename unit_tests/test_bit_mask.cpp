@@ -59,6 +59,24 @@ SPACE_TEST("and, or and not keep the bits past the end clear") {
   }
 }
 
+SPACE_TEST("a full mask has n hits, and its negation none") {
+  const TestType exec;
+  for (const Index n : {63, 64, 65}) {
+    CAPTURE(n);
+    const std::vector<int> ones(n, 1);
+    const auto full = winnow::make_mask(exec, to_view<TestType>(ones));
+    const auto empty = winnow::mask_not(exec, full);
+    const auto whole = to_view<TestType, Index>({0, n});
+    CHECK(to_vector(full.words()) == serial_words(ones));
+    CHECK(to_vector(winnow::find_indices(exec, full)) == serial_best(ones, n));
+    CHECK(winnow::find_indices(exec, empty).size() == 0);
+    CHECK(winnow::count_if(exec, full, winnow::less_than(1)) == 0);
+    CHECK(winnow::count_if(exec, empty, winnow::less_than(1)) == n);
+    CHECK(to_vector(winnow::filter_segments(exec, whole, full).offsets) == Indices{0, n});
+    CHECK(to_vector(winnow::filter_segments(exec, whole, empty).offsets) == Indices{0, 0});
+  }
+}
+
 /// Sets [firsts(i), firsts(i) + lengths(i)), and returns how many calls said that they did not fit.
 template <class Exec>
 int set_ranges(const Mask<Exec>& mask, const Vector<int, Exec>& firsts,

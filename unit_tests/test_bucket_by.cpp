@@ -22,11 +22,11 @@ struct SerialBuckets {
   }
 };
 
-template <class Exec>
-void check_buckets(const std::vector<int>& keys, int n_bins) {
-  CAPTURE(keys.size(), n_bins);
-  const SerialBuckets expected(keys, n_bins);
-  const auto buckets = winnow::bucket_by(Exec(), to_view<Exec>(keys), n_bins);
+template <class Exec, class Key = int>
+void check_buckets(const std::vector<Key>& keys, int n_bins, Index skipped = 0) {
+  CAPTURE(keys.size(), n_bins, skipped);
+  const SerialBuckets expected(std::vector<int>(keys.begin(), keys.end()), n_bins);
+  const auto buckets = winnow::bucket_by(Exec(), to_subview<Exec>(keys, skipped), n_bins);
   CHECK(identical(to_vector(buckets.offsets), expected.offsets));
   CHECK(identical(to_vector(buckets.indices), expected.indices));
 }
@@ -39,6 +39,21 @@ SPACE_TEST("bucket_by is a stable sort for any number of buckets") {
     check_buckets<TestType>(std::vector<int>(10'001, n_bins - 1), n_bins);
   }
   check_buckets<TestType>({}, 0);
+}
+
+SPACE_TEST("keys of one byte, up to 255, in a subview that starts at any byte") {
+  for (Index skipped = 1; skipped < 16; ++skipped) {
+    for (const int n_bins : {27, 256})
+      check_buckets<TestType>(random_items<std::uint8_t>(5000, 0, n_bins - 1), n_bins, skipped);
+  }
+  check_buckets<TestType>(std::vector<std::uint8_t>(8, 255), 256);
+}
+
+SPACE_TEST("the scratch of bucket_by grows with the keys, and not with the buckets") {
+  constexpr Index n = 1'000'000;
+  winnow::release_scratch();
+  check_buckets<TestType>(random_items<int>(n, 0, 9'999'999), 10'000'000);
+  CHECK(winnow::scratch_bytes() <= 17 * n + (1 << 20));
 }
 
 SPACE_TEST("bucket_by with several tiles per team") {

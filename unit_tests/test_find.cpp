@@ -51,14 +51,42 @@ SPACE_TEST("clustered hits in tiles of several spans") {
   check_find<TestType>(items, 1);
 }
 
-SPACE_TEST("a subview may start at any byte") {
-  const auto items = random_items<std::uint8_t>(5000, 0, 3);
-  const auto view = to_view<TestType>(items);
-  for (int first = 1; first < 16; ++first) {
-    const std::vector<std::uint8_t> tail(items.begin() + first, items.end());
-    const auto found =
-        winnow::find_indices(TestType(), Kokkos::subview(view, std::pair(first, 5000)));
-    CHECK(identical(to_vector(found), serial_find(tail, [](int item) { return item != 0; })));
+template <class Exec>
+void check_flags(const std::vector<std::uint8_t>& flags, Index skipped) {
+  CAPTURE(flags.size(), skipped);
+  const Exec exec;
+  const auto view = to_subview<Exec>(flags, skipped);
+  const Indices hits = serial_find(flags, [](int flag) { return flag != 0; });
+  const Index count = std::ssize(hits);
+  CHECK(winnow::count_if(exec, view) == count);
+  CHECK(identical(to_vector(winnow::find_indices(exec, view)), hits));
+  CHECK(identical(to_vector(winnow::find_coordinates(exec, view)), hits));
+  CHECK(identical(to_vector(winnow::copy_if(exec, view)), gather(flags, hits)));
+  CHECK(identical(to_vector(winnow::find_indices(exec, winnow::make_mask(exec, view))), hits));
+
+  const Vector<Index, Exec> out("out", flags.size());
+  CHECK(winnow::for_each_hit(exec, view, StoreIndex{out.data()}) == count);
+  Indices emitted = to_vector(out);
+  emitted.resize(count);
+  CHECK(identical(emitted, hits));
+
+  const auto whole = to_view<Exec, Index>({0, std::ssize(flags)});
+  const auto segment = winnow::filter_segments(exec, whole, view);
+  CHECK(to_vector(segment.offsets) == Indices{0, count});
+  CHECK(identical(to_vector(segment.indices), hits));
+
+  const Indices holes(hits.begin(),
+                      std::lower_bound(hits.begin(), hits.end(), std::ssize(flags) - count));
+  CHECK(identical(to_vector(winnow::backfill_plan(exec, view).to), holes));
+}
+
+SPACE_TEST("any nonzero byte is one hit, in a subview that starts at any byte") {
+  auto flags = random_items<std::uint8_t>(5000, 0, 5);
+  const std::uint8_t bytes[] = {0, 0, 1, 2, 128, 255};
+  for (std::uint8_t& flag : flags) flag = bytes[flag];
+  for (Index skipped = 0; skipped < 16; ++skipped) {
+    check_flags<TestType>(flags, skipped);
+    check_flags<TestType>(std::vector<std::uint8_t>(8, 255), skipped);
   }
 }
 

@@ -74,4 +74,16 @@ SPACE_TEST("backfill_plan pairs the holes before the new end with the items afte
   }
 }
 
+SPACE_TEST("the bits past the end of a mask are neither hits nor items that stay") {
+  const TestType exec;
+  for (const Index n : {63, 64, 65}) {
+    const auto full = winnow::make_mask(exec, to_view<TestType>(std::vector<int>(n, 1)));
+    const RecordHit<TestType> record{Vector<Index, TestType>("out", 96)};
+    CHECK(winnow::for_each_hit(exec, full, record) == n);
+    CHECK(winnow::for_each_hit(exec, winnow::mask_not(exec, full), record) == 0);
+    check_backfill<TestType>(std::vector<int>(n, 1));
+    check_backfill<TestType>(std::vector<int>(n, 0));
+  }
+}
+
 }  // namespace test
