@@ -3,6 +3,8 @@
 
 #include <winnow/winnow.hpp>
 
+#include <numeric>
+
 namespace test {
 
 /// The item with this row-major number.
@@ -126,6 +128,56 @@ SPACE_TEST("a column-major matrix in every call") {
   const Vector<int, TestType> totals("totals", 101);
   winnow::scatter_add(exec, matrix, matrix, totals);
   CHECK(to_vector(totals) == expected);
+}
+
+SPACE_TEST("emitters and buckets number a transpose in its own row-major order") {
+  const TestType exec;
+  const auto stored = to_view<TestType, int>({1, 2, 30, 4});
+  const ViewOf<const int**, Left, TestType> transpose(stored.data(), 2, 2);
+  const Vector<Index, TestType> out("out", 3);
+  CHECK(winnow::for_each_hit(exec, transpose, winnow::less_than(30), StoreIndex{out.data()}) == 3);
+  CHECK(to_vector(out) == Indices{0, 2, 3});
+
+  const auto matrix = filled<TestType>(ViewOf<int**, Left, TestType>("matrix", 301, 203));
+  for (const Index n_bins : {101, 5000}) {
+    CHECK(identical(to_vector(winnow::bucket_by(exec, matrix, n_bins).indices),
+                    serial_best(items_of(301 * 203), 301 * 203)));
+  }
+}
+
+SPACE_TEST("sources of different layouts are paired by subscript, and their gaps are not read") {
+  const TestType exec;
+  constexpr Index rows = 301;
+  constexpr Index columns = 203;
+  constexpr Index n_bins = 101;
+  const auto by_columns = filled<TestType>(ViewOf<int**, Left, TestType>("left", rows, columns));
+  const auto memory = to_view<TestType>(std::vector<int>(2 * rows * columns, 7));
+  const auto by_rows = filled<TestType>(ViewOf<int**, Kokkos::LayoutStride, TestType>(
+      memory.data(), Kokkos::LayoutStride(rows, 2 * columns, columns, 2)));
+  // Both hold the same items, so bin b gets only values of b.
+  Indices counts(n_bins);
+  Indices sums(n_bins);
+  Indices diagonal(n_bins * n_bins);
+  Indices bins(n_bins);
+  for (const int item : items_of(rows * columns)) {
+    ++counts[item];
+    sums[item] += item;
+    ++diagonal[item * (n_bins + 1)];
+    bins[item] = item;
+  }
+  const auto axis = winnow::uniform_bins(n_bins, 0, n_bins);
+  CHECK(to_vector(winnow::bincount(exec, by_rows, n_bins)) == counts);
+  CHECK(to_vector(winnow::histogram(exec, by_columns, axis, by_rows).counts) == sums);
+  CHECK(identical(to_vector(winnow::histogram2d(exec, by_rows, by_columns, axis, axis).counts),
+                  diagonal));
+  CHECK(winnow::exact_sum(exec, by_rows) == std::accumulate(sums.begin(), sums.end(), 0.0));
+
+  const Vector<int, TestType> totals("totals", n_bins);
+  winnow::scatter_add(exec, by_columns, by_rows, totals);
+  CHECK(to_vector<Index>(totals) == sums);
+  const Vector<int, TestType> most("most", n_bins);
+  winnow::scatter_max(exec, by_rows, by_columns, most);
+  CHECK(to_vector<Index>(most) == bins);
 }
 
 }  // namespace test
