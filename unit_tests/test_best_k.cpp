@@ -1,4 +1,4 @@
-#include "support.hpp"
+#include "lists_support.hpp"
 
 #include <winnow/select.hpp>
 
@@ -35,6 +35,23 @@ SPACE_TEST("SmallestK and LargestK in the user's own reduction") {
   }
   check_reduction<TestType, winnow::SmallestK<float, 10>, 10, float>({-nan, 0.0F, nan, inf, -0.0F},
                                                                      false);
+}
+
+SPACE_TEST("ties, NaN, signed zeros and the worst number in a BestK, in both directions") {
+  auto lists = close_calls();
+  for (const Kind kind : kinds) lists.push_back(items_of(kind, 5001));
+  for (const auto& items : lists) {
+    check_reduction<TestType, winnow::SmallestK<float, 10>, 10>(items, false);
+    check_reduction<TestType, winnow::LargestK<double, 64>, 64>(
+        std::vector<double>(items.begin(), items.end()), true);
+  }
+}
+
+TEST_CASE("a BestK keeps and compares indices of over 32 bits") {
+  constexpr Index far = Index{1} << 32;
+  winnow::BestK<float, 2> best;
+  for (const Index index : {far + 1, far, far / 2 + 1}) best.push(5, index);
+  CHECK(Indices{best.index(0), best.index(1)} == Indices{far / 2 + 1, far});
 }
 
 TEST_CASE("the bound of a BestK is a number that tightens once the list is full") {

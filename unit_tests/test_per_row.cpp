@@ -31,6 +31,19 @@ SPACE_TEST("rows of drawn shapes") {
   }
 }
 
+SPACE_TEST("a matrix may start at any item of an allocation") {
+  for (const Index columns : {8, 128, 4096}) {
+    const auto items = items_of(Kind::random, 9 * columns);
+    for (Index skipped = 1; skipped < 4; ++skipped) {
+      CAPTURE(columns, skipped);
+      const auto memory = to_subview<TestType>(items, skipped);
+      const Matrix<float, TestType> matrix(memory.data(), 9, columns);
+      const auto best = winnow::smallest_k_per_row(TestType(), matrix, columns / 8);
+      check_winners(items, columns, best.values, best.indices);
+    }
+  }
+}
+
 SPACE_TEST("no rows, no columns, and more places than columns") {
   const TestType exec;
   using Floats = Matrix<float, TestType>;

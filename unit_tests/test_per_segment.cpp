@@ -52,6 +52,34 @@ SPACE_TEST("wildly unequal segments") {
   }
 }
 
+SPACE_TEST("ties, NaN, signed zeros and the worst number in a segment, in both directions") {
+  auto lists = close_calls();
+  for (const Kind kind : {Kind::two_values, Kind::zeros_and_nans}) {
+    for (const Index length : {300, 9001}) lists.push_back(items_of(kind, length));
+  }
+  std::vector<float> items;
+  Indices lengths;
+  for (const auto& list : lists) {
+    items.insert(items.end(), list.begin(), list.end());
+    lengths.push_back(std::ssize(list));
+  }
+  const Indices offsets = offsets_of(lengths);
+  for (const Index k : {2, 3, 290, 9000}) {
+    CAPTURE(k);
+    check_segments<TestType>(items, lengths, k, Indices(lengths.size(), k));
+    const auto best = winnow::largest_k_per_segment(TestType(), to_view<TestType>(offsets),
+                                                    to_view<TestType>(items), k);
+    const Indices expected = serial_winners(
+        items, offsets, [&](Index) { return k; }, true);
+    CHECK(identical(to_vector(best.indices), expected));
+    CHECK(identical(to_vector(best.values), gather(items, expected)));
+  }
+  const auto lowest = to_view<TestType>(std::vector<std::int16_t>(5000, INT16_MIN));
+  const auto firsts =
+      winnow::largest_k_per_segment(TestType(), to_view<TestType, Index>({0, 3, 5000}), lowest, 2);
+  CHECK(to_vector(firsts.indices) == Indices{0, 1, 3, 4});
+}
+
 SPACE_TEST("empty segments, and no segments") {
   check_segments<TestType>({5, 3, 1, 2}, {0, 1, 3}, 2, {2, 2, 2});
   check_segments<TestType>({}, {0, 0}, 2, {2, 2});

@@ -1,3 +1,4 @@
+#include "lists_support.hpp"
 #include "select_support.hpp"
 
 namespace test {
@@ -57,6 +58,19 @@ SPACE_TEST("argmin and argmax") {
   CHECK(winnow::argmin(exec, to_view<TestType>(std::vector<float>(99'999, inf))).index == 0);
   CHECK(winnow::argmax(exec, to_view<TestType>(std::vector<float>(99'999, nan))).index == 0);
   CHECK(winnow::argmin(exec, Vector<float, TestType>()).index == winnow::no_index);
+}
+
+SPACE_TEST("ties, NaN, signed zeros and the worst number, in both directions") {
+  for (const auto& items : close_calls()) {
+    CAPTURE(items);
+    check_selection<TestType>(items, {2, 3});
+    check_selection<TestType, true>(items, {2, 3});
+    const auto least = winnow::argmin(TestType(), to_view<TestType>(items));
+    const auto most = winnow::argmax(TestType(), to_view<TestType>(items));
+    const Indices expected{serial_best(items, 1)[0], serial_best(items, 1, true)[0]};
+    CHECK(Indices{least.index, most.index} == expected);
+    CHECK(identical({least.value, most.value}, gather(items, expected)));
+  }
 }
 
 SPACE_TEST("slots past the last item get no_index") {

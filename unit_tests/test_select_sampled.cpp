@@ -1,4 +1,5 @@
 // kth_smallest, and the selections that are large enough to take their bounds from a sample.
+#include "lists_support.hpp"
 #include "select_support.hpp"
 
 namespace test {
@@ -43,6 +44,20 @@ SPACE_TEST("kth_smallest at any rank, bit for bit") {
   const Vector<float, TestType> three("three", 3);
   CHECK_THROWS_AS(winnow::kth_smallest(TestType(), three, 3), std::invalid_argument);
   CHECK_THROWS_AS(winnow::kth_smallest(TestType(), three, -1), std::invalid_argument);
+}
+
+SPACE_TEST("ties, NaN, signed zeros and the worst number at a rank, in both directions") {
+  for (const auto& items : close_calls()) {
+    check_ranks<TestType>(items);
+    check_ranks<TestType, true>(items);
+  }
+  check_ranks<TestType, true>(ambiguous_items(70'001));
+  check_ranks<TestType, true>(std::vector<std::int8_t>(70'001, -128));
+}
+
+SPACE_TEST("kth_smallest on input that is sorted, or nearly all infinite") {
+  for (const Kind kind : {Kind::ascending, Kind::descending, Kind::mostly_inf})
+    check_ranks<TestType>(items_of(kind, sampled));
 }
 
 SPACE_TEST("large k from a sampled bound") {
