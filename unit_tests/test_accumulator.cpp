@@ -1,4 +1,4 @@
-#include "support.hpp"
+#include "sums_support.hpp"
 
 #include <winnow/accumulate.hpp>
 
@@ -41,6 +41,41 @@ SPACE_TEST("an Accumulator, twice over, for every number of bins") {
     check_accumulator<TestType, float>(n_bins, winnow::Sum{});
     check_accumulator<TestType, int>(n_bins, winnow::Max{});
   }
+}
+
+/// The totals after each value has gone to its bin `times` times.
+template <class Exec, class Op>
+std::vector<float> accumulated(const std::vector<int>& bins, const std::vector<float>& values,
+                               const std::vector<float>& old, Index times = 1) {
+  const auto totals = to_view<Exec>(old);
+  const winnow::Accumulator accumulator(Exec(), totals, Op{});
+  const auto bin_view = to_view<Exec>(bins);
+  const auto value_view = to_view<Exec>(values);
+  const Index n = std::ssize(bins);
+  Kokkos::parallel_for(
+      Range<Exec>(0, n * times),
+      KOKKOS_LAMBDA(Index i) { accumulator.add(bin_view(i % n), value_view(i % n)); });
+  accumulator.finish(Exec());
+  return to_vector(totals);
+}
+
+SPACE_TEST("an Accumulator's float sum does not stall, and each bin is accurate at its own scale") {
+  for (const Index n_bins : {1, 7'000'000}) {
+    const std::vector<float> zeros(n_bins);
+    CHECK(accumulated<TestType, winnow::Sum>({0}, {1}, zeros, stalling)[0] == 33554432.0F);
+  }
+  const TwoScales<float> scales;
+  CHECK(scales.sum_to(accumulated<TestType, winnow::Sum>(scales.bins, scales.values, {0, 0})));
+}
+
+SPACE_TEST("in an Accumulator a NaN loses to any number, and -0.0 is below +0.0") {
+  const std::vector<int> bins{0, 0, 1, 2, 2, 3, 4};
+  const std::vector<float> values{nan, 1, nan, 0.0F, -0.0F, inf, -inf};
+  const std::vector<float> old{nan, 7, nan, nan, nan, nan};
+  CHECK(identical(accumulated<TestType, winnow::Min>(bins, values, old),
+                  {1, 7, -0.0F, inf, -inf, nan}));
+  CHECK(identical(accumulated<TestType, winnow::Max>(bins, values, old),
+                  {1, 7, 0.0F, inf, -inf, nan}));
 }
 
 template <class Exec, class Accumulator>

@@ -1,6 +1,9 @@
 #include "exact_support.hpp"
+#include "sums_support.hpp"
 
 #include <winnow/accumulate.hpp>
+
+#include <numeric>
 
 namespace test {
 
@@ -63,10 +66,7 @@ SPACE_TEST("exact_sum, with cancellation, ties, infinities and NaN") {
   const auto sum = [](const std::vector<double>& items) {
     return winnow::exact_sum(TestType(), to_view<TestType>(items));
   };
-  std::vector<double> cancelling;
-  for (int round = 0; round < 100'000; ++round)
-    cancelling.insert(cancelling.end(), {1e16, 1, -1e16});
-  CHECK(sum(cancelling) == 100'000);
+  CHECK(sum(cancelling_values()) == 100'000);
   CHECK(sum({}) == 0);
   CHECK(!std::signbit(sum({-1, 1})));
   CHECK(sum({1, 0x1p-53}) == 1);
@@ -80,6 +80,23 @@ SPACE_TEST("exact_sum, with cancellation, ties, infinities and NaN") {
   CHECK(sum({1, -inf}) == -inf);
   CHECK(std::isnan(sum({inf, 1, -inf})));
   CHECK(std::isnan(sum({1, nan})));
+}
+
+SPACE_TEST("an exact bin loses nothing to cancellation") {
+  const auto values = cancelling_values();
+  for (const Index n_bins : {1, 600'000}) {
+    const Vector<double, TestType> totals("totals", n_bins);
+    winnow::scatter_add(TestType(), Vector<int, TestType>("bins", values.size()),
+                        to_view<TestType>(values), totals, winnow::exact);
+    CHECK(to_vector(totals)[0] == 100'000);
+  }
+}
+
+SPACE_TEST("exact_sum of bytes, in a subview that starts at any byte") {
+  const auto bytes = random_items<std::uint8_t>(5000, 0, 255);
+  const double expected = std::accumulate(bytes.begin(), bytes.end(), 0.0);
+  for (Index skipped = 1; skipped < 16; ++skipped)
+    CHECK(winnow::exact_sum(TestType(), to_subview<TestType>(bytes, skipped)) == expected);
 }
 
 SPACE_TEST("exact_sum of integers and complex numbers") {

@@ -1,4 +1,4 @@
-#include "support.hpp"
+#include "sums_support.hpp"
 
 #include <winnow/accumulate.hpp>
 
@@ -41,14 +41,53 @@ SPACE_TEST("scatter under each operator") {
   check_scatter<TestType, std::uint64_t>(winnow::Or{}, std::bit_or<>{});
 }
 
+SPACE_TEST("scatter into ten million bins needs at most 64 MiB of scratch") {
+  constexpr Index n = 1'000'000;
+  const Vector<double, TestType> totals("totals", 10 * n);
+  std::vector<double> expected(10 * n);
+  for (Index i = 0; i < n; ++i) {
+    for (Index j = 0; j < i % 4; ++j)
+      expected[(i * 31 + j) % (10 * n)] += static_cast<double>((i * 7 + j) % 61);
+  }
+  winnow::release_scratch();
+  winnow::scatter(TestType(), Range<TestType>(0, n), totals, winnow::Sum{},
+                  Spread<double, winnow::Sum>{10 * n});
+  CHECK(winnow::scratch_bytes() <= 64 << 20);
+  CHECK(identical(to_vector(totals), expected));
+}
+
+/// The totals after each value has gone to its bin `times` times.
+template <class Exec, class Op>
+std::vector<float> scattered(const std::vector<int>& bins, const std::vector<float>& values,
+                             const std::vector<float>& old, Index times = 1) {
+  const auto bin_view = to_view<Exec>(bins);
+  const auto value_view = to_view<Exec>(values);
+  const auto totals = to_view<Exec>(old);
+  const Index n = std::ssize(bins);
+  winnow::scatter(
+      Exec(), Range<Exec>(0, n * times), totals, Op{},
+      KOKKOS_LAMBDA(Index i, winnow::Sink<float, Op> & sink) {
+        sink.add(bin_view(i % n), value_view(i % n));
+      });
+  return to_vector(totals);
+}
+
 template <class Exec>
 float least_of(float old_value, const std::vector<float>& items) {
-  const auto values = to_view<Exec>(items);
-  const auto least = to_view<Exec, float>({old_value});
-  winnow::scatter(
-      Exec(), Range<Exec>(0, static_cast<Index>(items.size())), least, winnow::Min{},
-      KOKKOS_LAMBDA(Index i, winnow::Sink<float, winnow::Min> & sink) { sink.add(0, values(i)); });
-  return to_vector(least)[0];
+  return scattered<Exec, winnow::Min>(std::vector<int>(items.size()), items, {old_value})[0];
+}
+
+SPACE_TEST("a sink's float sum does not stall, and each bin is accurate at its own scale") {
+  CHECK(scattered<TestType, winnow::Sum>({0}, {1}, {0}, stalling)[0] == 33554432.0F);
+  const TwoScales<float> scales;
+  CHECK(scales.sum_to(scattered<TestType, winnow::Sum>(scales.bins, scales.values, {0, 0})));
+}
+
+SPACE_TEST("under Max a NaN loses, and +0.0 wins over -0.0") {
+  CHECK(
+      identical(scattered<TestType, winnow::Max>(
+                    {0, 0, 1, 2, 2, 3}, {nan, 1, nan, 0.0F, -0.0F, -inf}, {nan, -inf, -0.0F, nan}),
+                {1, -inf, 0.0F, -inf}));
 }
 
 SPACE_TEST("under Min a NaN loses, and -0.0 wins over +0.0") {

@@ -1,5 +1,6 @@
 // Sums over all ranks give the serial result for the concatenated input.
 #include "../exact_support.hpp"
+#include "../sums_support.hpp"
 #include "mpi_support.hpp"
 
 #include <winnow/mpi.hpp>
@@ -127,6 +128,37 @@ SPACE_TEST("exact_sum rounds the true sum once") {
     CHECK(std::isnan(sum({1, nan, 2}, split)));
     CHECK(same_bits(sum({}, split), 0.0));
   }
+}
+
+SPACE_TEST("Exact sums lose nothing to cancellation, wherever the ranks part the items") {
+  const auto values = cancelling_values();
+  const std::vector<int> bins(values.size());
+  const auto everything = winnow::bin_edges(to_view<TestType>(std::vector{-1e17, 1e17}));
+  for (const Split split : splits) {
+    const auto own = own_view<TestType>(values, split);
+    CHECK(mpi::exact_sum(world, TestType(), own) == 100'000);
+    CHECK(added<TestType>(bins, values, std::vector{0.0}, split, winnow::exact)[0] == 100'000);
+    const auto found = mpi::histogram(world, TestType(), own, everything, own, winnow::exact);
+    CHECK(to_vector(found.counts)[0] == 100'000);
+  }
+}
+
+SPACE_TEST("Each bin is accurate at its own scale, and no items leave it as it was") {
+  const TwoScales<double> scales;
+  CHECK(scales.sum_to(
+      added<TestType>(scales.bins, scales.values, std::vector<float>(2), Split::uneven)));
+  CHECK(added<TestType>({}, {}, std::vector{77.0F}, Split::uneven)[0] == 77);
+  CHECK(added<TestType>({}, {}, std::vector{77.0}, Split::uneven, winnow::exact)[0] == 77);
+}
+
+SPACE_TEST("A histogram has the bins that NumPy gives, and is zero without items") {
+  const auto counts_of = [](const std::vector<double>& all, const winnow::UniformBins& axis) {
+    return to_vector(
+        mpi::histogram(world, TestType(), own_view<TestType>(all, Split::uneven), axis).counts);
+  };
+  const auto tenths = winnow::uniform_bins(10, 0, 1);
+  CHECK(counts_of({0.3, 0.6, 0.7, 1.0}, tenths) == Indices{0, 0, 1, 0, 0, 1, 1, 0, 0, 1});
+  CHECK(counts_of({}, tenths) == Indices(10));
 }
 
 SPACE_TEST("The two parts of a complex bin are summed apart") {
