@@ -4,6 +4,11 @@ add_library(winnow_test_main OBJECT main.cpp)
 target_link_libraries(winnow_test_main PUBLIC Winnow::winnow Catch2::Catch2)
 winnow_enable_warnings(winnow_test_main)
 
+function(winnow_set_threads test threads)
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
+endfunction()
+
 # One program per file. Each runs every test case on the default and on the host execution space.
 function(winnow_add_test name)
   add_executable(test_${name} test_${name}.cpp)
@@ -13,8 +18,7 @@ function(winnow_add_test name)
   # Thread counts that do not divide the work evenly, whatever the machine has.
   foreach(threads IN LISTS ARGN)
     add_test(NAME ${name}_${threads}_threads COMMAND test_${name})
-    set_tests_properties(${name}_${threads}_threads PROPERTIES
-      ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
+    winnow_set_threads(${name}_${threads}_threads ${threads})
   endforeach()
 endfunction()
 
@@ -45,6 +49,14 @@ winnow_add_test(arguments)
 winnow_add_test(scratch_bounds)
 winnow_add_test(huge)
 set_tests_properties(huge PROPERTIES LABELS huge)
+
+# The cases about ties are quick, so they run on more thread counts than their whole programs.
+foreach(name select select_sampled per_row_sources per_segment best_k scatter_kinds)
+  foreach(threads 1 2 7)
+    add_test(NAME ${name}_ties_${threads}_threads COMMAND test_${name} "ties*")
+    winnow_set_threads(${name}_ties_${threads}_threads ${threads})
+  endforeach()
+endforeach()
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   winnow_add_test(fast_math)
