@@ -22,6 +22,16 @@ SPACE_TEST("10^4 calls of mixed sizes, some after an error") {
   }
 }
 
+SPACE_TEST("output forms overwrite what their outputs held, also for empty input") {
+  for (const Index n : {0, 1, 5000}) {
+    CAPTURE(n);
+    const Job<TestType> job(n, 3);
+    job.preset_outputs(77);
+    job.enqueue(TestType());
+    CHECK(job.is_right());
+  }
+}
+
 SPACE_TEST("scratch is reused, and can be released") {
   const Job<TestType> job(200'000, 10);
   winnow::release_scratch();

@@ -63,6 +63,7 @@ SPACE_TEST("kernels and allocations have labels, and kernels run on the caller's
     job.enqueue(exec);
     const Indices hits = job.count_hits(exec);
     CHECK(hits == Indices(hits.size(), hits[0]));
+    CHECK(job.is_right());
     CHECK(Recorder::events.size() > 20);
     for (const Event& event : Recorder::events) {
       CAPTURE(event.label);
