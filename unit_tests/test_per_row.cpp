@@ -69,6 +69,33 @@ SPACE_TEST("no rows, no columns, and more places than columns") {
   CHECK_THROWS_AS(winnow::smallest_k_per_row(exec, values, values, indices), invalid_argument);
 }
 
+// A failure to spread only costs time, so no result would show it.
+TEST_CASE("keys of the usual distributions are spread, and a crowd of ties is not") {
+  namespace detail = winnow::detail;
+  using Order = detail::Ordering<double, detail::Direction::smallest>;
+  using Entry = detail::Entry<Order::Key>;
+  constexpr int size = 3000;
+  const auto spreads = [](auto distribution) {
+    std::mt19937 generator(7);
+    std::vector<Entry> entries(detail::buffer_entries(size));
+    for (std::uint32_t at = 0; at < size; ++at)
+      entries[at] = {at, Order::key(distribution(generator))};
+    const std::vector<Entry> before(entries.begin(), entries.begin() + size);
+    const bool spread = detail::sort_by_spreading(detail::HostTeam(0, 1), entries.data(), size,
+                                                  static_cast<int>(entries.size()));
+    CHECK(std::is_sorted(entries.begin(), entries.begin() + size, std::mem_fn(&Entry::beats)) ==
+          spread);
+    CHECK(std::all_of(entries.begin(), entries.begin() + size,
+                      [&](const Entry& entry) { return before[entry.index].key == entry.key; }));
+    return spread;
+  };
+  CHECK(spreads(std::uniform_real_distribution<>(0, 1)));
+  CHECK(spreads(std::normal_distribution<>(0, 1)));
+  CHECK(spreads(std::normal_distribution<>(1000, 1)));
+  CHECK(spreads(std::lognormal_distribution<>(0, 20)));
+  CHECK_FALSE(spreads(std::poisson_distribution<>(3)));
+}
+
 // CPUs never choose this strategy, so this is where CI sees its logic.
 TEST_CASE("a lane's insertion, on the host") {
   namespace detail = winnow::detail;

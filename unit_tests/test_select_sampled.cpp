@@ -133,4 +133,25 @@ SPACE_TEST("one team sieves a bracket's survivors, or else the winners of pieces
   }
 }
 
+// CPUs never choose this strategy either.
+SPACE_TEST("winners find their places by counting their betters") {
+  for (const Index k : {1, 16, 1001}) {
+    const auto items = random_items<float>(k, 1, 300);
+    const auto source = to_view<TestType>(items);
+    std::vector<Order::Key> keys(k);
+    std::transform(items.begin(), items.end(), keys.begin(), Order::key);
+    Indices numbers(k);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    const auto listed_keys = to_view<TestType>(keys);
+    const auto listed_indices = to_view<TestType>(numbers);
+    const Vector<float, TestType> values("values", k);
+    const Vector<Index, TestType> indices("indices", k);
+    detail::with_winners<detail::Direction::smallest>(
+        source, detail::slots_of(values), detail::IndexSlots(indices), [&](const auto& winners) {
+          detail::store_ranked(TestType(), winners, {listed_keys.data(), listed_indices.data()}, k);
+        });
+    CHECK(identical(to_vector(indices), serial_best(items, k)));
+  }
+}
+
 }  // namespace test

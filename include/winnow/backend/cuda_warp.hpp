@@ -84,6 +84,11 @@ struct CudaWarp {
     return std::uint64_t{high} << word_bits | low;
   }
 
+  template <class T>
+  __device__ __forceinline__ static T fetch_add(T* address, T value) {
+    return shared_fetch_add(address, value);
+  }
+
   /// The 32 / Group neighbouring lanes that share a word each hold one field of it, for as many
   /// words. Transposing that square of fields gives each of them one whole word.
   template <int Group>

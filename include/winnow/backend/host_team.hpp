@@ -6,7 +6,7 @@
 namespace winnow::detail {
 
 /// The team interface. Every thread of a team calls each collective together, and each collective
-/// is also a barrier. `barrier`, `scan`, `sum` and `least` are as for the lanes of a warp.
+/// is also a barrier. `barrier`, `scan`, `sum`, `least` and `fetch_add` are as for a warp.
 class HostTeam : public SingleLane {
  public:
   using Warp = SingleLane;
@@ -26,14 +26,6 @@ class HostTeam : public SingleLane {
 
   /// The number of threads whose flag is set.
   KOKKOS_FORCEINLINE_FUNCTION static int votes(bool flag) { return flag ? 1 : 0; }
-
-  /// Addition to shared memory that is atomic within the team.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static T fetch_add(T* address, T value) {
-    const T old = *address;
-    *address = old + value;
-    return old;
-  }
 
   /// The number of teams that run at once.
   template <class Exec>

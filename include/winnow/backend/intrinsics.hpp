@@ -73,6 +73,18 @@ KOKKOS_FORCEINLINE_FUNCTION int lowest_bit(std::uint32_t word) {
 #endif
 }
 
+/// The position of the highest set bit of a nonzero word.
+KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint64_t word) {
+  [[maybe_unused]] constexpr int top = 2 * word_bits - 1;
+#if defined(WINNOW_CUDA_CODE)
+  return top - __clzll(static_cast<long long>(word));
+#elif defined(WINNOW_HOST_CODE)
+  return top - __builtin_clzll(word);
+#else
+  return bit_width(word) - 1;
+#endif
+}
+
 #if defined(WINNOW_HOST_CODE) && defined(__SSE2__)
 /// The sign bits of one vector of flags.
 inline int sign_bits(const double* flags) { return _mm_movemask_pd(_mm_load_pd(flags)); }

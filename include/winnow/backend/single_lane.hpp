@@ -50,6 +50,14 @@ struct SingleLane {
     return value;
   }
 
+  /// Addition to shared memory that is atomic among the lanes. It is no collective.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T fetch_add(T* address, T value) {
+    const T old = *address;
+    *address = old + value;
+    return old;
+  }
+
   /// Takes the bits of items that the lanes read in turns of Group, and gives lane l the bits of
   /// items 32 l to 32 l + 31.
   template <int Group>

@@ -24,6 +24,31 @@ struct alignas(2 * sizeof(Key)) Entry {
 /// Runs of this length are sorted by counting each entry's betters.
 inline constexpr int counted_run = 32;
 
+/// Calls `use(at)` for this thread's part of [0, count).
+template <class Group, class Use>
+KOKKOS_FORCEINLINE_FUNCTION void for_own(const Group& group, int count, const Use& use) {
+  WINNOW_DO_NOT_UNROLL
+  for (int at = group.rank(); at < count; at += Group::size) use(at);
+}
+
+/// Copies `entries[at]` to the place in `sorted` that it has among `entries[first, last)`.
+template <class E>
+KOKKOS_FORCEINLINE_FUNCTION void place_among(const E* entries, int at, int first, int last,
+                                             E* sorted) {
+  constexpr int at_once = 4;
+  const E own = entries[at];
+  int place = first;
+  int other = first;
+  WINNOW_DO_NOT_UNROLL
+  for (; other + at_once <= last; other += at_once) {
+    WINNOW_UNROLL
+    for (int j = 0; j < at_once; ++j) place += entries[other + j].beats(own) ? 1 : 0;
+  }
+  WINNOW_DO_NOT_UNROLL
+  for (; other < last; ++other) place += entries[other].beats(own) ? 1 : 0;
+  sorted[place] = own;
+}
+
 /// Writes `count` entries of the merger of two sorted runs, from place `first` on.
 template <class E>
 KOKKOS_FORCEINLINE_FUNCTION void merge_part(const E* runs, int left_size, int size, int first,
@@ -67,24 +92,11 @@ KOKKOS_FORCEINLINE_FUNCTION int merged_per_thread(int size, int pair_size) {
 /// Sorts `entries[0, size)` with the help of as many entries after them, and returns the half that
 /// holds the result. It needs a barrier before it, and ends with one.
 template <class Group, class E>
-KOKKOS_FORCEINLINE_FUNCTION const E* sort_entries(const Group& group, E* entries, int size) {
-  constexpr int at_once = 4;
-  WINNOW_DO_NOT_UNROLL
-  for (int at = group.rank(); at < size; at += Group::size) {
-    const E own = entries[at];
+KOKKOS_FORCEINLINE_FUNCTION const E* sort_by_merging(const Group& group, E* entries, int size) {
+  for_own(group, size, [&](int at) {
     const int first = at & -counted_run;
-    const int last = min(first + counted_run, size);
-    int place = first;
-    int other = first;
-    WINNOW_DO_NOT_UNROLL
-    for (; other + at_once <= last; other += at_once) {
-      WINNOW_UNROLL
-      for (int j = 0; j < at_once; ++j) place += entries[other + j].beats(own) ? 1 : 0;
-    }
-    WINNOW_DO_NOT_UNROLL
-    for (; other < last; ++other) place += entries[other].beats(own) ? 1 : 0;
-    entries[size + place] = own;
-  }
+    place_among(entries, at, first, min(first + counted_run, size), entries + size);
+  });
   group.barrier();
 
   int sorted = size;

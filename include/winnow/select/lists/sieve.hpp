@@ -6,7 +6,7 @@
 
 #include <winnow/core/ordering.hpp>
 #include <winnow/select/lists/bisect.hpp>
-#include <winnow/select/lists/entry_sort.hpp>
+#include <winnow/select/lists/spread_sort.hpp>
 
 #include <cmath>
 
@@ -97,7 +97,8 @@ class Sieve {
 
   /// The k best in order, once `offer` has returned false.
   KOKKOS_FORCEINLINE_FUNCTION const E* winners() const {
-    return sort_entries(*group_, entries_, size_);
+    if (sort_by_spreading(*group_, entries_, size_, capacity_)) return entries_;
+    return sort_by_merging(*group_, entries_, size_);
   }
 
  private:
@@ -106,8 +107,9 @@ class Sieve {
     return min(k_ + k_ / 4 + (threads == 1 ? 2 : 8), capacity_ / 2);
   }
 
-  /// Lanes sort a whole run in about the time of a part of it.
+  /// Spreading needs spare room. Lanes merge a whole run in about the time of a part of it.
   KOKKOS_FORCEINLINE_FUNCTION int most_sorted() const {
+    if (k_ >= least_spread<Group>) return min(k_ + k_ / 16, capacity_ / 2);
     const int cheap =
         threads == 1 ? max(kept(), counted_run / 2) : (k_ + counted_run - 1) & -counted_run;
     return min(cheap, capacity_ / 2);
@@ -224,10 +226,9 @@ class Sieve {
 
   KOKKOS_FORCEINLINE_FUNCTION void make_keys() {
     group_->barrier();
-    WINNOW_DO_NOT_UNROLL
-    for (int at = keyed_ + group_->rank(); at < size_; at += threads) {
-      entries_[at].key = Order::key(from_bits<T>(entries_[at].key));
-    }
+    E* fresh = entries_ + keyed_;
+    for_own(*group_, size_ - keyed_,
+            [&](int at) { fresh[at].key = Order::key(from_bits<T>(fresh[at].key)); });
     group_->barrier();
   }
 
@@ -245,10 +246,9 @@ class Sieve {
     E worst{last_index, keys.bound};
     if (keys.up_to > most) {
       const auto own_ties = [&](const auto& use) {
-        WINNOW_DO_NOT_UNROLL
-        for (int at = group_->rank(); at < size_; at += threads) {
+        for_own(*group_, size_, [&](int at) {
           if (entries_[at].key == keys.bound) use(entries_[at].index);
-        }
+        });
       };
       worst.index = bisect<std::uint32_t>(*group_, own_ties, keys.up_to - keys.below,
                                           k_ - keys.below, most - keys.below)

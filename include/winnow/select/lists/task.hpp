@@ -118,10 +118,8 @@ KOKKOS_FORCEINLINE_FUNCTION void store_winners(const Group& group, const Task& t
                                                const Entry<typename Order::Key>* winners,
                                                const Lines<typename Order::Value>& out) {
   const auto line = out.from(task.line);
-  WINNOW_DO_NOT_UNROLL
-  for (int place = group.rank(); place < static_cast<int>(task.k); place += Group::size) {
-    line.template store<Order>(task, items, place, winners[place]);
-  }
+  for_own(group, static_cast<int>(task.k),
+          [&](int place) { line.template store<Order>(task, items, place, winners[place]); });
   group.barrier();
 }
 
