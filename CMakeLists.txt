@@ -25,6 +25,14 @@ include(cmake/Warnings.cmake)
 
 winnow_find_kokkos()
 
+# A shared Winnow would hold a second copy of a static Kokkos, which no one initialises.
+if(TARGET Kokkos::kokkoscore)
+  get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+  if(kokkos_type STREQUAL "STATIC_LIBRARY")
+    set(BUILD_SHARED_LIBS OFF)
+  endif()
+endif()
+
 add_library(winnow src/backend/cpu_cache.cpp src/backend/cuda_sort.cpp src/axes.cpp src/errors.cpp
                    src/footprint.cpp src/scratch_pool.cpp)
 add_library(Winnow::winnow ALIAS winnow)

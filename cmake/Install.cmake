@@ -1,5 +1,6 @@
 # Installs the library and a CMake package that finds the dependencies that it was built with.
 include(CMakePackageConfigHelpers)
+include(${CMAKE_CURRENT_LIST_DIR}/KokkosVersion.cmake)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Winnow)
 
@@ -20,6 +21,7 @@ if(sparse IN_LIST WINNOW_LAYERS)
   winnow_install_dependency(kokkos-kernels "${KokkosKernels_DIR}" kernels_hint)
 endif()
 
+winnow_get_kokkos_version(kokkos_version)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/WinnowConfig.cmake.in WinnowConfig.cmake @ONLY)
 write_basic_package_version_file(WinnowConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 
@@ -32,6 +34,7 @@ foreach(layer IN LISTS WINNOW_LAYERS)
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/winnow TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/WinnowConfig.cmake ${PROJECT_BINARY_DIR}/WinnowConfigVersion.cmake
+              ${CMAKE_CURRENT_LIST_DIR}/KokkosVersion.cmake
         DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)

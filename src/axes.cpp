@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <sstream>
 
 namespace winnow {
@@ -13,6 +14,7 @@ void check_axis(const char* call, std::int64_t n, double low, double high, bool 
   if (n == 0) detail::throw_invalid_argument(call, "n is 0, but must be at least 1");
   if (low < high && std::isfinite(high - low) && (low > 0 || !positive)) return;
   std::ostringstream problem;
+  problem.precision(std::numeric_limits<double>::digits10);
   problem << "the range is from " << low << " to " << high << ", but must be finite and ascend"
           << (positive ? " from above 0" : "");
   detail::throw_invalid_argument(call, problem.str());

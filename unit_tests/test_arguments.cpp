@@ -4,11 +4,20 @@
 #include <winnow/winnow.hpp>
 
 #include <catch2/matchers/catch_matchers_exception.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 namespace test {
 
 #define CHECK_REFUSED(call, message) \
   CHECK_THROWS_MATCHES(call, std::invalid_argument, Catch::Matchers::Message(message))
+
+struct Ignores {
+  KOKKOS_FUNCTION bool operator()(Index /*i*/) const { return false; }
+};
+
+struct TakesInt {
+  KOKKOS_FUNCTION void operator()(Index /*slot*/, int /*index*/) const {}
+};
 
 SPACE_TEST("numbers out of range") {
   const TestType exec;
@@ -26,6 +35,20 @@ SPACE_TEST("numbers out of range") {
   CHECK_REFUSED(winnow::computed(Index{1} << 32, [](int i) { return i; }),
                 "winnow::computed: the function takes 32-bit integers, but would be passed "
                 "4294967295; let it take std::int64_t");
+  using Signed = Kokkos::RangePolicy<TestType, Kokkos::IndexType<Index>>;
+  CHECK_REFUSED(winnow::computed(Signed(-3, 3), [](std::size_t i) { return i; }),
+                "winnow::computed: the function takes unsigned integers, but would be passed -3; "
+                "let it take std::int64_t");
+  CHECK_NOTHROW(winnow::computed(Signed(-3, 3), [](int i) { return i; }));
+  CHECK_REFUSED(winnow::for_each_hit(exec, winnow::computed(Index{1} << 32, Ignores{}), TakesInt{}),
+                "winnow::for_each_hit: the function takes 32-bit integers, but would be passed "
+                "4294967295; let it take std::int64_t");
+  CHECK_REFUSED(winnow::uniform_bins(10, 1.0000001, 1.00000001),
+                "winnow::uniform_bins: the range is from 1.0000001 to 1.00000001, but must be "
+                "finite and ascend");
+  CHECK_THROWS_WITH(
+      winnow::bincount(exec, items, 1),
+      "winnow::bincount: 300 items have a bin, such as 1, outside [0, 1) in View \"items\"");
   CHECK_NOTHROW(winnow::computed(Index{1} << 32, [](unsigned i) { return i; }));
   CHECK_NOTHROW(winnow::computed(Index{1} << 40, [](auto i) { return i; }));
 

@@ -130,8 +130,8 @@ TEST_CASE("unrounded sums merge in any grouping") {
     expected.add(value);
     parts[std::abs(value) < 1 ? 1 : 2].add(value);
   }
-  parts[0].merge(parts[2]);
-  parts[0].merge(parts[1]);
+  for (const int other : {2, 1})
+    parts[other].for_each_part([&](int part, Index amount) { parts[0].add_part(part, amount); });
   CHECK(parts[0].round<double>() == expected.rounded<double>());
 }
 

@@ -13,6 +13,10 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*
   winnow::scatter_add(exec, indices, values, indices, count);
 #elif defined(WRONG_RANK)
   winnow::smallest_k_per_row(exec, values, 3);
+#elif defined(WRONG_VALUE)
+  winnow::kth_smallest(exec, values, 3, count);
+#elif defined(WRONG_ARITY)
+  winnow::computed(3, 3, [](int i) { return i; });
 #elif defined(HOST_SOURCE)
   winnow::argmin(exec, Kokkos::View<float*, Kokkos::HostSpace>());
 #elif defined(HOST_OUTPUT)

@@ -257,7 +257,7 @@ SPACE_TEST("Wrong arguments on one rank leave every target untouched") {
       mpi::histogram(world, exec, values, winnow::bin_edges(edges), values, winnow::exact);
     });
   };
-  CHECK(refusal_of_edge(-1).ends_with("the edges in View \"edges\" descend or hold a NaN"));
+  CHECK(refusal_of_edge(-1).ends_with(" in View \"edges\" is below the one before it, or is NaN"));
   if (ranks_in() == 1) return;
   const std::string last = "rank " + std::to_string(last_rank());
   const std::string differs = "the axis, or the use of weights, differs between rank 0 and " + last;

@@ -6,19 +6,13 @@
 namespace winnow {
 namespace detail {
 
-template <class Exec, Source Bins, AnyView Counts, AnyView... Rejected>
-void count_bins(const Call<Exec>& call, const Exec& exec, const Bins& bins, const Counts& counts,
-                const Rejected&... rejected) {
-  check_bins(call, bins);
-  call.template check_index_output<1>(counts, size_of(bins), bins);
-  (call.template check_index_output<0>(rejected, size_of(bins), bins, counts), ...);
-  const auto enqueue = [&](const StrayReport& report) {
-    with_items(bins, [&](const auto& items) {
-      accumulate_items<Sum>(exec, zip(ToBin<item_t<Counts>, Sum>{}, items), target_of(counts),
-                            report);
-    });
-  };
-  report_strays(call, exec, counts, enqueue, rejected...);
+template <class Exec, Source Bins, AnyView Counts>
+void count_bins(const Exec& exec, const Bins& bins, const Counts& counts,
+                const StrayReport& report) {
+  with_items(bins, [&](const auto& items) {
+    accumulate_items<Sum>(exec, zip(ToBin<item_t<Counts>, Sum>{}, items), target_of(counts),
+                          report);
+  });
 }
 
 }  // namespace detail
@@ -29,12 +23,15 @@ template <ExecutionSpace Exec, Source Bins>
 detail::vector_t<std::int64_t, Exec> bincount(const Exec& exec, const Bins& bins,
                                               std::int64_t n_bins) {
   const detail::Call<Exec> call("winnow::bincount");
+  detail::check_bins(call, bins);
   detail::require_in_range(call.name(), "n_bins", n_bins, detail::most_items);
   auto counts =
       detail::allocate<detail::vector_t<std::int64_t, Exec>>(exec, call.label("counts"), n_bins);
   detail::launch_range(exec, "winnow::accumulate::start", n_bins,
                        detail::Fill<std::int64_t>{counts.data(), 0});
-  detail::count_bins(call, exec, bins, counts);
+  detail::throw_on_strays_in(call, exec, bins, n_bins, [&](const auto& report) {
+    detail::count_bins(exec, bins, counts, report);
+  });
   return counts;
 }
 
@@ -44,7 +41,13 @@ template <ExecutionSpace Exec, Source Bins, AnyView Counts, AnyView... Rejected>
 requires(sizeof...(Rejected) <= 1) void bincount(const Exec& exec, const Bins& bins,
                                                  const Counts& counts,
                                                  const Rejected&... rejected) {
-  detail::count_bins(detail::Call<Exec>("winnow::bincount"), exec, bins, counts, rejected...);
+  const detail::Call<Exec> call("winnow::bincount");
+  detail::check_bins(call, bins);
+  call.template check_index_output<1>(counts, detail::size_of(bins), bins);
+  (call.template check_index_output<0>(rejected, detail::size_of(bins), bins, counts), ...);
+  detail::report_strays(
+      call, exec, counts,
+      [&](const auto& report) { detail::count_bins(exec, bins, counts, report); }, rejected...);
 }
 
 }  // namespace winnow

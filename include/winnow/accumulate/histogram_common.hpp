@@ -34,7 +34,7 @@ using tally_t = typename TallyOf<Weights>::type;
 
 /// Sum, or Exact if the call names it.
 template <class... Mode>
-using sum_t = std::conditional_t<sizeof...(Mode) == 0, Sum, Exact>;
+requires(sizeof...(Mode) <= 1) using sum_t = std::conditional_t<sizeof...(Mode) == 0, Sum, Exact>;
 
 /// Checks the weights against the items, and calls `use(weights)` with what Zip takes.
 template <class Exec, Source S, class Weights, class Use>

@@ -50,18 +50,15 @@ struct FinishBests {
   }
 };
 
-template <Direction Best, class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices,
+template <class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices,
           AnyView... Rejected>
-void scatter_best(const Call<Exec>& call, const Exec& exec, const Bins& bins, const Values& values,
-                  const Bests& bests, const Indices& indices, const Rejected&... rejected) {
+void check_bests(const Call<Exec>& call, const Bins& bins, const Values& values, const Bests& bests,
+                 const Indices& indices, const Rejected&... rejected) {
   using T = item_t<Values>;
-  using Index = item_t<Indices>;
-  using Order = Ordering<T, Best>;
-  using Op = std::conditional_t<Best == Direction::smallest, Min, Max>;
   static_assert(Number<T>, "winnow: selection needs integer, bool, float or double items");
   static_assert(std::same_as<item_t<Bests>, T>,
                 "winnow: the View of selected values needs the item type of the source");
-  static_assert(std::is_signed_v<Index>,
+  static_assert(std::is_signed_v<item_t<Indices>>,
                 "winnow: the indices need a signed type, to mark a bin without items");
   check_bins(call, bins);
   const index_t n = call.check_source(values);
@@ -70,7 +67,15 @@ void scatter_best(const Call<Exec>& call, const Exec& exec, const Bins& bins, co
   call.template check_index_output<1>(indices, n - 1, bins, values, bests);
   call.check_same_shape(bests, indices);
   (call.template check_index_output<0>(rejected, n, bins, values, bests, indices), ...);
+}
 
+template <Direction Best, class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices>
+void find_bests(const Exec& exec, const Bins& bins, const Values& values, const Bests& bests,
+                const Indices& indices, const StrayReport& report) {
+  using T = item_t<Values>;
+  using Index = item_t<Indices>;
+  using Order = Ordering<T, Best>;
+  using Op = std::conditional_t<Best == Direction::smallest, Min, Max>;
   // As an unsigned number, `no_index` is above all indices.
   using Unsigned = std::make_unsigned_t<Index>;
   const Target<Index> signed_indices = target_of(indices);
@@ -78,19 +83,27 @@ void scatter_best(const Call<Exec>& call, const Exec& exec, const Bins& bins, co
   const Target<Unsigned> least{
       signed_indices.layout,
       {reinterpret_cast<Unsigned*>(places.data), places.stride, places.size}};
-  const auto enqueue = [&](const StrayReport& report) {
-    launch_range(exec, "winnow::accumulate::start", places.size,
-                 StartBests<Order>{slots_of(bests), IndexSlots(indices)});
-    with_items(bins, [&](const auto& bin_items) {
-      with_items(values, [&]<class Items>(const Items& items) {
-        accumulate_items<Op>(exec, zip(ToBin<T, Op>{}, bin_items, Ones{}, items), target_of(bests),
-                             report);
-        accumulate_items<Min>(
-            exec, zip(ToBinIfBest<Order>{slots_of(bests)}, bin_items, Ones{}, items), least, {});
-        launch_range(exec, "winnow::accumulate::finish", places.size,
-                     FinishBests<Order, Items, Index>{items, slots_of(bests), places});
-      });
+  launch_range(exec, "winnow::accumulate::start", places.size,
+               StartBests<Order>{slots_of(bests), IndexSlots(indices)});
+  with_items(bins, [&](const auto& bin_items) {
+    with_items(values, [&]<class Items>(const Items& items) {
+      accumulate_items<Op>(exec, zip(ToBin<T, Op>{}, bin_items, Ones{}, items), target_of(bests),
+                           report);
+      accumulate_items<Min>(
+          exec, zip(ToBinIfBest<Order>{slots_of(bests)}, bin_items, Ones{}, items), least, {});
+      launch_range(exec, "winnow::accumulate::finish", places.size,
+                   FinishBests<Order, Items, Index>{items, slots_of(bests), places});
     });
+  });
+}
+
+template <Direction Best, class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices,
+          AnyView... Rejected>
+void scatter_best(const Call<Exec>& call, const Exec& exec, const Bins& bins, const Values& values,
+                  const Bests& bests, const Indices& indices, const Rejected&... rejected) {
+  check_bests(call, bins, values, bests, indices, rejected...);
+  const auto enqueue = [&](const StrayReport& report) {
+    find_bests<Best>(exec, bins, values, bests, indices, report);
   };
   report_strays(call, exec, bests, enqueue, rejected...);
 }
@@ -103,7 +116,10 @@ selection_t<Values, Exec> best_per_bin(const char* name, const Exec& exec, const
   selection_t<Values, Exec> best{
       allocate<vector_t<item_t<Values>, Exec>>(exec, call.label("values"), n_bins),
       allocate<vector_t<index_t, Exec>>(exec, call.label("indices"), n_bins)};
-  scatter_best<Best>(call, exec, bins, values, best.values, best.indices);
+  check_bests(call, bins, values, best.values, best.indices);
+  throw_on_strays_in(call, exec, bins, n_bins, [&](const StrayReport& report) {
+    find_bests<Best>(exec, bins, values, best.values, best.indices, report);
+  });
   return best;
 }
 

@@ -11,6 +11,9 @@
 
 namespace winnow::detail {
 
+/// The GPU threads that meet in memory at once, whether or not their team has warps.
+inline constexpr int gpu_lanes = 32;
+
 /// The largest team that every GPU can launch.
 inline constexpr int portable_team_size = 256;
 
@@ -55,7 +58,14 @@ bool is_capturing(const Exec& /*exec*/) {
   return false;
 }
 
+template <class Exec>
+int device_of(const Exec& /*exec*/) {
+  return 0;
+}
+
 #if defined(KOKKOS_ENABLE_CUDA)
+inline int device_of(const Kokkos::Cuda& exec) { return exec.cuda_device(); }
+
 inline bool is_capturing(const Kokkos::Cuda& exec) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   return cudaStreamIsCapturing(exec.cuda_stream(), &status) == cudaSuccess &&

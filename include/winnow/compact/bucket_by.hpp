@@ -176,11 +176,9 @@ Segments<typename Exec::memory_space> bucket_by(const Exec& exec, const Keys& ke
   Segments<typename Exec::memory_space> buckets{
       detail::allocate<Vector>(exec, call.label("offsets"), n_bins + 1),
       detail::allocate<Vector>(exec, call.label("indices"), call.check_source(keys))};
-  detail::throw_on_strays(
-      call, exec, n_bins, [&] { return "in " + detail::describe(keys); },
-      [&](const auto& report) {
-        detail::bucket_keys(call, exec, keys, buckets.offsets, buckets.indices, report);
-      });
+  detail::throw_on_strays_in(call, exec, keys, n_bins, [&](const auto& report) {
+    detail::bucket_keys(call, exec, keys, buckets.offsets, buckets.indices, report);
+  });
   return buckets;
 }
 

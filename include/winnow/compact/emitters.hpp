@@ -41,7 +41,8 @@ struct EmitCoordinates : FetchIndex {
 template <int Rank, AnyView View>
 EmitCoordinates<item_t<View>, Rank> emit_coordinates(const Grid<Rank>& grid, const View& out) {
   const auto stride = [&](int d) { return static_cast<index_t>(out.stride(d)); };
-  return {{}, grid, {out.data(), stride(0), static_cast<index_t>(out.extent(0))}, stride(1)};
+  return {
+      {}, grid, {slots_of(out).data, stride(0), static_cast<index_t>(out.extent(0))}, stride(1)};
 }
 
 template <class Items>

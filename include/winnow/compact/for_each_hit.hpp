@@ -1,6 +1,7 @@
 // for_each_hit: calls `emit(slot, index)` exactly once per hit, where the hits in row-major order
 // have the slots 0, 1, 2 and so on. The calls run in parallel with each other and with the tests of
-// other items. Without a predicate, the nonzero items are the hits.
+// other items. Without a predicate, the nonzero items are the hits. All forms throw
+// `std::invalid_argument` if `emit` takes 32-bit integers that cannot hold every index.
 #pragma once
 
 #include <winnow/compact/emitters.hpp>
@@ -11,11 +12,13 @@ namespace winnow {
 namespace detail {
 
 template <class Exec, Source S, class Predicate, class Emit>
-void emit_each(const Exec& exec, const S& source, const Predicate& predicate, const Emit& emit,
-               IndexSlots total) {
+void emit_each(const Call<Exec>& call, const Exec& exec, const S& source,
+               const Predicate& predicate, const Emit& emit, IndexSlots total) {
   static_assert(is_functor_class<Emit>());
   static_assert(std::invocable<const Emit&, index_t, index_t>,
                 "winnow::for_each_hit: the emitter must take a slot and an index");
+  // Neither a slot nor an index is above the last item's.
+  require_coordinates_fit<Emit>(call.name(), Grid<2>{{1, size_of(source)}});
   with_marker(exec, source, predicate, [&](const auto& marker) {
     compact(exec, marker, EmitByFunctor<Emit>{{}, emit}, total);
   });
@@ -30,7 +33,7 @@ std::int64_t for_each_hit(const Exec& exec, const S& source, const Predicate& pr
   const detail::Call<Exec> call("winnow::for_each_hit");
   call.check_source(source);
   const detail::Readback<std::int64_t, Exec> total(exec);
-  detail::emit_each(exec, source, predicate, emit, detail::IndexSlots(total.data()));
+  detail::emit_each(call, exec, source, predicate, emit, detail::IndexSlots(total.data()));
   return total.wait();
 }
 
@@ -46,7 +49,7 @@ void for_each_hit(const Exec& exec, const S& source, const Predicate& predicate,
                   const Count& count) {
   const detail::Call<Exec> call("winnow::for_each_hit");
   call.template check_index_output<0>(count, call.check_source(source), source);
-  detail::emit_each(exec, source, predicate, emit, detail::IndexSlots(count));
+  detail::emit_each(call, exec, source, predicate, emit, detail::IndexSlots(count));
 }
 
 template <ExecutionSpace Exec, Source S, Functor Emit, AnyView Count>

@@ -50,19 +50,21 @@ auto combine_masks(const char* name, const Exec& exec, const First& first, const
 }  // namespace detail
 
 template <ExecutionSpace Exec, AnyBitMask First, AnyBitMask Second, AnyBitMask... Out>
-auto mask_and(const Exec& exec, const First& first, const Second& second, const Out&... out) {
+requires(sizeof...(Out) <= 1) auto mask_and(const Exec& exec, const First& first,
+                                            const Second& second, const Out&... out) {
   return detail::combine_masks<detail::Logic::both>("winnow::mask_and", exec, first, second,
                                                     out...);
 }
 
 template <ExecutionSpace Exec, AnyBitMask First, AnyBitMask Second, AnyBitMask... Out>
-auto mask_or(const Exec& exec, const First& first, const Second& second, const Out&... out) {
+requires(sizeof...(Out) <= 1) auto mask_or(const Exec& exec, const First& first,
+                                           const Second& second, const Out&... out) {
   return detail::combine_masks<detail::Logic::either>("winnow::mask_or", exec, first, second,
                                                       out...);
 }
 
 template <ExecutionSpace Exec, AnyBitMask Mask, AnyBitMask... Out>
-auto mask_not(const Exec& exec, const Mask& mask, const Out&... out) {
+requires(sizeof...(Out) <= 1) auto mask_not(const Exec& exec, const Mask& mask, const Out&... out) {
   return detail::combine_masks<detail::Logic::not_first>("winnow::mask_not", exec, mask, mask,
                                                          out...);
 }

@@ -87,7 +87,7 @@ struct QueueStorage {
 
 /// A warp in the place of ActiveLanes, where all its lanes are known to take part.
 template <class Warp>
-struct WholeWarp {
+struct AllLanes {
   KOKKOS_FORCEINLINE_FUNCTION static int rank() { return Warp::lane(); }
   KOKKOS_FORCEINLINE_FUNCTION static int size() { return Warp::lanes; }
   KOKKOS_FORCEINLINE_FUNCTION static index_t from_first(index_t value) {
@@ -112,7 +112,7 @@ struct SettleKernel {
     const int held = seat < queue.seat_count ? queue.seats[seat].held : 0;
     Warp::barrier();
     if (held > 0) {
-      queue.drain(WholeWarp<Warp>{}, queue.held_items + seat * queue.seat_capacity, held, 0);
+      queue.drain(AllLanes<Warp>{}, queue.held_items + seat * queue.seat_capacity, held, 0);
       queue.seats[seat].held = 0;
     }
     if (is_last_team(team, arrived) && team.rank() == 0) {

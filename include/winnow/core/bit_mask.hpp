@@ -1,6 +1,7 @@
 // One bit per item, which kernels can test and set.
 #pragma once
 
+#include <winnow/core/allocate.hpp>
 #include <winnow/core/computed.hpp>
 #include <winnow/core/launch.hpp>
 
@@ -21,13 +22,6 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bits_below(index_t end, index_t at) {
 /// Asks a constructor to leave its memory unwritten.
 struct Uninitialized {};
 
-/// Allocates on `exec`, without initialising.
-template <class View, class Exec, class... Extents>
-View allocate(const Exec& exec, const std::string& label, Extents... extents) {
-  return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
-              static_cast<std::size_t>(extents)...);
-}
-
 /// Reading first keeps threads that hit a word with those bits already set off the atomic unit.
 KOKKOS_FORCEINLINE_FUNCTION void set_bits(std::uint32_t* word, std::uint32_t bits) {
   if ((load_relaxed(word) & bits) != bits) Kokkos::atomic_or(word, bits);
@@ -46,13 +40,13 @@ class BitMask {
   BitMask() = default;
 
   /// Allocates n bits and enqueues their clearing on `exec`.
-  template <class Exec>
+  template <ExecutionSpace Exec>
   BitMask(const Exec& exec, const std::string& label, std::int64_t n)
       : BitMask(exec, label, n, detail::Uninitialized{}) {
     clear(exec);
   }
 
-  template <class Exec>
+  template <ExecutionSpace Exec>
   BitMask(const Exec& exec, const std::string& label, std::int64_t n, detail::Uninitialized /*tag*/)
       : size_(n) {
     detail::require_in_range("winnow::BitMask", "n", n, detail::most_items);
@@ -67,13 +61,13 @@ class BitMask {
 
   /// Whether bit i is set; false for an i outside the mask.
   KOKKOS_FORCEINLINE_FUNCTION bool test(std::int64_t i) const {
-    return contains(i) && (words_(word_of(i)) & bit_of(i)) != 0;
+    return detail::is_below(i, size_) && (words_(word_of(i)) & bit_of(i)) != 0;
   }
 
   /// Sets bit i, safely from any number of threads. For an i outside the mask it writes nothing
   /// and returns false.
   KOKKOS_FORCEINLINE_FUNCTION bool set(std::int64_t i) const {
-    if (!contains(i)) return false;
+    if (!detail::is_below(i, size_)) return false;
     detail::set_bits(&words_(word_of(i)), bit_of(i));
     return true;
   }
@@ -94,7 +88,7 @@ class BitMask {
   }
 
   /// Enqueues the clearing of all bits on `exec`.
-  template <class Exec>
+  template <ExecutionSpace Exec>
   void clear(const Exec& exec) const {
     static_assert(Kokkos::SpaceAccessibility<Exec, memory_space>::accessible,
                   "winnow::BitMask: the execution space cannot reach the mask's memory space");
@@ -102,9 +96,6 @@ class BitMask {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION bool contains(std::int64_t i) const {
-    return static_cast<std::uint64_t>(i) < static_cast<std::uint64_t>(size_);
-  }
   KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t word_of(std::int64_t i) {
     return static_cast<std::uint64_t>(i) / detail::word_bits;
   }

@@ -98,22 +98,41 @@ concept TakesAll = requires(const Function& function, const Index* indices, More
                                  more...);
 };
 
-/// Refuses coordinates that would wrap around in a function's `int` or `unsigned` parameters.
+/// Refuses coordinates that would wrap around in a function's 32-bit or unsigned parameters.
 template <class Function, class... More, int Rank>
 void require_coordinates_fit(const char* call, const Grid<Rank>& grid) {
   constexpr bool wide = TakesAll<Function, std::int64_t, Rank, More...> ||
                         TakesAll<Function, std::uint64_t, Rank, More...>;
   constexpr bool takes_int = TakesAll<Function, std::int32_t, Rank, More...>;
-  if constexpr (!wide && (takes_int || TakesAll<Function, std::uint32_t, Rank, More...>)) {
-    constexpr index_t most = takes_int ? highest<std::int32_t> : highest<std::uint32_t>;
+  if constexpr (takes_int || TakesAll<Function, std::uint32_t, Rank, More...>) {
+    constexpr index_t most = wide        ? highest<index_t>
+                             : takes_int ? highest<std::int32_t>
+                                         : highest<std::uint32_t>;
+    constexpr index_t least = takes_int ? -most - 1 : 0;
     for (int d = 0; d < Rank; ++d) {
       const index_t last = grid.origin[d] + grid.extents[d] - 1;
-      if (last <= most) continue;
-      throw_invalid_argument(call, "the function takes 32-bit integers, but would be passed " +
-                                       std::to_string(last) + "; let it take std::int64_t");
+      if (grid.extents[d] == 0 || (grid.origin[d] >= least && last <= most)) continue;
+      throw_invalid_argument(call, std::string("the function takes ") +
+                                       (last > most || takes_int ? "32-bit" : "unsigned") +
+                                       " integers, but would be passed " +
+                                       std::to_string(last > most ? last : grid.origin[d]) +
+                                       "; let it take std::int64_t");
     }
   }
 }
+
+/// `Computed` has the sentence for a function that cannot be called, which stays the only error.
+template <class Function, int Rank>
+struct ValueAt {
+  using type = int;
+};
+
+template <class Function, int Rank>
+requires CallableAt<Function, Rank>
+struct ValueAt<Function, Rank> {
+  using type = decltype(call_at(std::declval<const Function&>(), Point<Rank>{}, Point<Rank>{},
+                                std::make_integer_sequence<int, Rank>{}));
+};
 
 template <int Rank, class Function>
 struct ComputedItems {
@@ -121,10 +140,14 @@ struct ComputedItems {
   Function function;
 
   using Dimensions = std::make_integer_sequence<int, Rank>;
-  using value_type = decltype(call_at(function, origin, origin, Dimensions{}));
+  using value_type = typename ValueAt<Function, Rank>::type;
 
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(const Point<Rank>& point) const {
-    return call_at(function, origin, point, Dimensions{});
+    if constexpr (CallableAt<Function, Rank>) {
+      return call_at(function, origin, point, Dimensions{});
+    } else {
+      return {};
+    }
   }
 };
 

@@ -15,7 +15,8 @@ template <class T, class Exec, Contents Start = Contents::undefined,
           class Space = typename Exec::memory_space>
 class Scratch {
  public:
-  Scratch(const Exec& exec, index_t count) : lease_({typeid(Kind), instance_id(exec)}) {
+  Scratch(const Exec& exec, index_t count)
+      : lease_({typeid(Kind), instance_id(exec), device_of(exec)}) {
     const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
     if (lease_.memory().bytes < bytes) grow(exec, bytes);
     if (is_capturing(exec)) lease_.keep_for_graph();
@@ -74,6 +75,16 @@ class Readback {
  private:
   const Exec& exec_;
   Scratch<T, Exec, Contents::undefined, readback_space_t<Exec>> memory_;
+};
+
+/// A Readback that kernels may leave as it starts. Earlier kernels may still be using its memory,
+/// so the host must not write that start.
+template <class T, class Exec>
+class PresetReadback : public Readback<T, Exec> {
+ public:
+  PresetReadback(const Exec& exec, T start) : Readback<T, Exec>(exec) {
+    launch_range(exec, "winnow::preset", 1, Fill<T>{this->data(), start});
+  }
 };
 
 }  // namespace winnow::detail

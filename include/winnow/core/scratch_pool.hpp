@@ -22,6 +22,7 @@ namespace detail {
 struct ScratchKey {
   std::type_index kind;
   std::uint32_t instance;
+  int device;  ///< a new instance may get the id of an ended one on another device
 
   friend bool operator==(const ScratchKey&, const ScratchKey&) = default;
 };

@@ -22,9 +22,6 @@ inline constexpr bool is_computed<Computed<Rank, Function, AnyOrder>> = true;
 }  // namespace detail
 
 template <class T>
-concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
-
-template <class T>
 concept AnyView = Kokkos::is_view<T>::value;
 
 template <class T>

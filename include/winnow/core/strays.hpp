@@ -78,4 +78,13 @@ void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins,
   }
 }
 
+/// The same for a call that returns its result, where the source of the bins is all there is to
+/// name.
+template <class Exec, Source Bins, class Enqueue>
+void throw_on_strays_in(const Call<Exec>& call, const Exec& exec, const Bins& bins, index_t n_bins,
+                        Enqueue&& enqueue) {
+  throw_on_strays(
+      call, exec, n_bins, [&] { return "in " + describe(bins); }, enqueue);
+}
+
 }  // namespace winnow::detail

@@ -2,7 +2,7 @@
 // parts that any rank uses, and each rank rounds the same totals.
 #pragma once
 
-#include <winnow/accumulate/exact/accumulate.hpp>
+#include <winnow/accumulate/engine/items.hpp>
 #include <winnow/mpi/collective.hpp>
 
 #include <optional>

@@ -34,7 +34,7 @@ void arg_best(const char* name, const Exec& exec, const S& source, const Value& 
               const Index& index) {
   const Call<Exec> call(name);
   check_selection<0>(call, source, value, index);
-  select_one<Best>(exec, source, value.data(), IndexSlots(index));
+  select_one<Best>(exec, source, address_of<S>(value), IndexSlots(index));
 }
 
 }  // namespace detail

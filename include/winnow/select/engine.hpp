@@ -62,6 +62,12 @@ void check_values(const Call<Exec>& call, const S& source, const Values& values)
   call.template check_output<Rank>(values, source);
 }
 
+/// `check_values` has the sentence for a const View or another type, which stays the only error.
+template <Source S, AnyView Value>
+item_t<S>* address_of(const Value& value) {
+  return reinterpret_cast<item_t<S>*>(slots_of(value).data);
+}
+
 /// Checks the outputs of a selection, which are Views of rank Rank.
 template <int Rank, class Exec, Source S, AnyView Values, AnyView Indices>
 void check_selection(const Call<Exec>& call, const S& source, const Values& values,

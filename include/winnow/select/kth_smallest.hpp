@@ -61,7 +61,7 @@ void kth_best(const char* name, const Exec& exec, const S& source, index_t rank,
               const Value& value) {
   const Call<Exec> call(name);
   check_values<0>(call, source, value);
-  write_kth<Best>(call, exec, source, rank, value.data());
+  write_kth<Best>(call, exec, source, rank, address_of<S>(value));
 }
 
 }  // namespace detail

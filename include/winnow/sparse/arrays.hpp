@@ -82,16 +82,6 @@ struct Arrays {
   ConstEntries<Ordinal, Value> entries;
 };
 
-/// A Readback that kernels may leave as it starts. Earlier kernels may still be using its memory,
-/// so the host must not write that start.
-template <class T, class Exec>
-class PresetReadback : public Readback<T, Exec> {
- public:
-  PresetReadback(const Exec& exec, T start) : Readback<T, Exec>(exec) {
-    launch_range(exec, "winnow::sparse::preset", 1, Fill<T>{this->data(), start});
-  }
-};
-
 /// Views that lend scratch to the public calls of the three families.
 template <class T, class Exec>
 vector_t<T, Exec> view_of(const Scratch<T, Exec>& scratch, index_t count) {

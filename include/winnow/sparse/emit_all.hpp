@@ -8,7 +8,7 @@ namespace winnow::detail::crs {
 template <class Exec, class Emitter>
 struct EmitAll {
   static constexpr int per_thread = 4;
-  static constexpr int lanes = is_cpu<Exec> ? 1 : word_bits;
+  static constexpr int lanes = is_cpu<Exec> ? 1 : gpu_lanes;
 
   Emitter emitter;
   index_t count;

@@ -2,7 +2,7 @@
 // stays through the compaction and is then overwritten, so nothing ever has to be inserted.
 #pragma once
 
-#include <winnow/compact/filter_segments.hpp>
+#include <winnow/compact/ranked_hits.hpp>
 #include <winnow/sparse/emit_all.hpp>
 #include <winnow/sparse/segment_sums.hpp>
 

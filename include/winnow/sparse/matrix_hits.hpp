@@ -2,7 +2,7 @@
 // the balance, and each row then starts at the number of hits before its first item.
 #pragma once
 
-#include <winnow/compact/filter_segments.hpp>
+#include <winnow/compact/ranked_hits.hpp>
 #include <winnow/sparse/matrix.hpp>
 
 namespace winnow::detail::crs {

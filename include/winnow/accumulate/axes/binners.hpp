@@ -118,18 +118,19 @@ template <class T, class Exec, class Use>
 void with_binner(const Call<Exec>& /*call*/, const Exec& exec, const LogBins& axis,
                  bool /*may_wait*/, Use&& use) {
   const std::vector<double>& edges = axis.edges();
-  const Scratch<double, Exec> table(exec, std::ssize(edges));
-  for (index_t first = 0; first < std::ssize(edges); first += WriteEdges::most) {
+  const index_t copied = runs_at_once<Exec> ? 0 : std::ssize(edges);
+  const Scratch<double, Exec> table(exec, copied);
+  for (index_t first = 0; first < copied; first += WriteEdges::most) {
     WriteEdges write{table.data() + first, {}};
-    const index_t count = min(std::ssize(edges) - first, WriteEdges::most);
+    const index_t count = min(copied - first, WriteEdges::most);
     std::copy_n(edges.begin() + first, count, write.edges);
     launch_range(exec, "winnow::histogram::write_edges", count, write);
   }
   const double first_log = std::log2(edges.front());
   const double per_log =
       static_cast<double>(axis.size()) / max(std::log2(edges.back()) - first_log, 1e-9);
-  use(LogBinner<T>{table.data(), static_cast<int>(axis.size()), static_cast<float>(first_log),
-                   static_cast<float>(per_log)});
+  use(LogBinner<T>{copied == 0 ? edges.data() : table.data(), static_cast<int>(axis.size()),
+                   static_cast<float>(first_log), static_cast<float>(per_log)});
 }
 
 }  // namespace winnow::detail

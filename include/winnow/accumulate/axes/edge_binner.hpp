@@ -68,17 +68,20 @@ struct CopyEdgesKernel {
   Edge* edges;
   EdgeSummary<Edge>* summary;
   int cells;
-  int* told;  ///< null, or where the host reads whether the edges descend
+  index_t* told;  ///< null, or where the host reads the first bad edge, or else a number past them
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    bool bad = false;
+    std::uint32_t first_bad = highest<std::uint32_t>;
     for (index_t at = team.rank(); at < items.size(); at += Team::size) {
       edges[at] = static_cast<Edge>(items(at));
-      bad = bad || is_nan(items(at)) || (at > 0 && items(at) < items(at - 1));
+      if (is_nan(items(at)) || (at > 0 && items(at) < items(at - 1)))
+        first_bad = min(first_bad, static_cast<std::uint32_t>(at));
     }
-    const int descends = team.votes(bad);
+    team.barrier();
+    first_bad = team.least(first_bad);
     if (team.rank() != 0) return;
-    if (told != nullptr) *told = descends;
+    if (told != nullptr) *told = first_bad;
+    const int descends = first_bad < items.size() ? 1 : 0;
     // The outer edges are often infinite, so the cells span the inner ones, if that is a range.
     constexpr double far = 1e150;
     const index_t bins = items.size() - 1;
@@ -115,7 +118,7 @@ void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>
   const Scratch<Edge, Exec> table(exec, call.check_source(axis.edges()));
   const Scratch<EdgeSummary<Edge>, Exec> summary(exec, 1);
   const Scratch<GuideCell<Edge>, Exec> guide(exec, cells);
-  const auto copy = [&](int* told) {
+  const auto copy = [&](index_t* told) {
     with_items(axis.edges(), [&]<class Items>(const Items& items) {
       Team::launch(
           exec, "winnow::histogram::copy_edges", 1,
@@ -123,10 +126,12 @@ void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>
     });
   };
   if (may_wait) {
-    const Readback<int, Exec> told(exec);
+    const Readback<index_t, Exec> told(exec);
     copy(told.data());
-    if (told.wait() != 0)
-      call.refuse("the edges in " + describe(axis.edges()) + " descend or hold a NaN");
+    if (const index_t bad = told.wait(); bad <= axis.size()) {
+      call.refuse("edge " + std::to_string(bad) + " in " + describe(axis.edges()) +
+                  " is below the one before it, or is NaN");
+    }
   } else {
     copy(nullptr);
   }

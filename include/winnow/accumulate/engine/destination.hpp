@@ -1,6 +1,7 @@
 // Where one launch puts its values.
 #pragma once
 
+#include <winnow/accumulate/checks.hpp>
 #include <winnow/accumulate/engine/rules.hpp>
 #include <winnow/accumulate/engine/target.hpp>
 #include <winnow/accumulate/exact/blocks.hpp>

@@ -16,7 +16,7 @@ class HotRows {
   static constexpr std::uint32_t no_owner = ~0U;
 
  public:
-  static constexpr int row_length = 32;
+  static constexpr int row_length = gpu_lanes;
   static constexpr int cells = rows * row_length;
   static constexpr int bytes = rows * sizeof(std::uint32_t);
 

@@ -157,7 +157,7 @@ class TeamFunnel {
 
   /// Whether two lanes of a warp can meet in one cell.
   KOKKOS_FORCEINLINE_FUNCTION bool is_crowdable() const {
-    return !strategy_.all_near || plan_.copies < word_bits;
+    return !strategy_.all_near || plan_.copies < gpu_lanes;
   }
 
   /// Looks for runs and crowds, once per batch or else at every value. Returns whether this lane's

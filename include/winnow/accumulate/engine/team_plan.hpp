@@ -62,7 +62,7 @@ class TeamPlanner {
   /// A copy per lane spares a native atomic all conflicts. One by exchange wants a copy per thread.
   static TeamPlan all_in_window(const Workload& work, index_t room) {
     constexpr index_t for_copies = (minds_crowds<Rule> ? 128 : 64) << 10;
-    constexpr int most_copies = minds_crowds<Rule> ? 1024 : word_bits;
+    constexpr int most_copies = minds_crowds<Rule> ? 1024 : gpu_lanes;
     return laid_out(
         {static_cast<int>(work.slots), work.copies<Rule>(min(room, for_copies), most_copies)});
   }

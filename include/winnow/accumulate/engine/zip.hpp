@@ -1,7 +1,7 @@
 // The producer of all calls that take sources: up to three of one shape, walked as one.
 #pragma once
 
-#include <winnow/accumulate/exact/accumulate.hpp>
+#include <winnow/accumulate/engine/items.hpp>
 
 namespace winnow::detail {
 

@@ -30,6 +30,7 @@ class LongSum {
     }
   }
 
+  /// Up to 2^28 additions may go into one sum.
   template <Number T>
   KOKKOS_FUNCTION void add(T value) {
     for (int which = 0; which < term_count<T>; ++which) {
@@ -38,13 +39,6 @@ class LongSum {
       ExactRule::add_to(limbs, term.wide);
       if (!ExactRule::is_identity(term.wide)) add(term.block, limbs);
     }
-  }
-
-  /// Up to 2^28 additions and mergers may go into one sum.
-  KOKKOS_FUNCTION void merge(const LongSum& other) {
-    specials_ |= other.specials_;
-    if (other.first_ < other.last_) reach(other.first_, other.last_);
-    for (int at = other.first_; at < other.last_; ++at) digits_[at] += other.digits_[at];
   }
 
   /// Calls `use(part, amount)` for each part that is not zero. Amounts have 32 bits and a sign of
