@@ -122,6 +122,11 @@ SPACE_TEST("a bin's old value takes part, and one without a sum keeps its bits")
   CHECK(value_of(rejected) == 1);
 }
 
+struct AddPartTo {
+  winnow::detail::LongSum* sum;
+  KOKKOS_FUNCTION void operator()(int part, Index amount) const { sum->add_part(part, amount); }
+};
+
 TEST_CASE("unrounded sums merge in any grouping") {
   const auto values = spread_values<double>(3000, -1074, 1000);
   ReferenceSum expected;
@@ -130,8 +135,7 @@ TEST_CASE("unrounded sums merge in any grouping") {
     expected.add(value);
     parts[std::abs(value) < 1 ? 1 : 2].add(value);
   }
-  for (const int other : {2, 1})
-    parts[other].for_each_part([&](int part, Index amount) { parts[0].add_part(part, amount); });
+  for (const int other : {2, 1}) parts[other].for_each_part(AddPartTo{parts});
   CHECK(parts[0].round<double>() == expected.rounded<double>());
 }
 

@@ -49,6 +49,10 @@ SPACE_TEST("a GPU's widest windows, its spool, and more bins than fit in scratch
       for (std::size_t i = 0; i < bins.size(); i += 5) bins[i] = bins[i % 35 + i / 3'000'000];
       check_add<TestType, double>(bins, n_bins);
     }
+    // Items that stay near each other bypass the spool.
+    auto near = random_items<int>(12'000'000, 0, 999);
+    for (int i = 0; i < std::ssize(near); ++i) near[i] += i / 4 * 3;
+    check_add<TestType, double>(near, 9'001'000);
     // Teams pair up for the scattered half alone.
     auto bins = random_items<int>(35'000'011, 0, 65'535);
     std::sort(bins.begin() + 17'000'000, bins.end());

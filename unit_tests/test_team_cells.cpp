@@ -71,6 +71,21 @@ struct OnePerBin {
   }
 };
 
+TEST_CASE("random bins count as scattered, and those of a stencil on a mesh do not") {
+  constexpr int slots = 50'000'000;
+  const auto is_scattered = [](const std::vector<int>& bins) {
+    bool found = false;
+    detail::HostTeam::launch(Host(), "sample", 1,
+                             detail::IsScatteredKernel<detail::HostTeam, OnePerBin>{
+                                 {bins.data(), std::ssize(bins)}, {slots}, &found});
+    return found;
+  };
+  auto bins = random_items<int>(100'000, 0, slots - 1);
+  CHECK(is_scattered(bins));
+  for (int i = 0; i < std::ssize(bins); ++i) bins[i] = i + i % 4 * 1'000'000;
+  CHECK_FALSE(is_scattered(bins));
+}
+
 TEST_CASE("a tapered walk gives each item once to teams of which some, all or none pair") {
   using Rule = detail::PlainRule<Index, winnow::Sum>;
   using Walk = detail::TaperedWalk<detail::BatchShape<8, 4, 32>>;

@@ -5,8 +5,6 @@
 #include <winnow/accumulate/engine/team_funnel.hpp>
 #include <winnow/core/team_memory.hpp>
 
-#include <optional>
-
 namespace winnow::detail {
 
 template <class Team, bool AllNear, class Rule, class Producer, class Walk>
@@ -18,8 +16,10 @@ struct TeamKernel {
   FarTotals<Rule> far;
   TeamPlan plan;
   RunningStrays* running;
+  Condition condition{};
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
+    if (!AllNear && !condition.holds()) return;
     const Share share = share_for(team);
     if (to.section > 0 && share.section.count == 0) return;
     TeamFunnel<Rule> funnel(team, {AllNear, Producer::repeatable}, plan, far, share.first_slot,
@@ -55,40 +55,75 @@ struct TeamKernel {
   }
 };
 
+/// The launches of one section.
+template <class Team, class Exec, class Rule, class Producer, class Walk>
+struct TeamLaunches {
+  const Exec& exec;
+  const Producer& producer;
+  const Walk& walk;
+  const Destination<Rule>& to;
+  RunningStrays* running;
+  int teams = accumulating_teams<Team>(exec, walk);
+
+  TeamPlan plan(int spool_ranges) const {
+    return TeamPlanner<Rule>::plan(to.workload(ceil_div(walk.items(), teams)), spool_ranges,
+                                   most_team_memory<Team>(exec, teams));
+  }
+
+  /// An item has at most two terms in one slot.
+  CommonTotals<Rule> common() const { return {to.totals, 2 * walk.items()}; }
+
+  template <bool AllNear>
+  void launch(const char* label, const TeamPlan& layout, Round round, const Spool<Rule>& spool,
+              Condition condition) const {
+    using Kernel = TeamKernel<Team, AllNear, Rule, Producer, Walk>;
+    launch_with_memory<Team>(
+        exec, label, teams, layout.bytes,
+        Kernel{producer, walk, round, to, {common(), spool}, layout, running, condition});
+  }
+
+  void without_spool(Condition condition) const {
+    const TeamPlan layout = plan(0);
+    if (layout.cache_bits == 0) {
+      launch<true>("winnow::accumulate::in_window", layout, {0, 1}, {}, {});
+    } else {
+      launch<false>("winnow::accumulate::through_cache", layout, {0, 1}, {}, condition);
+    }
+  }
+
+  /// Only scattered items go through the spool, which leaves a team little memory for its cache.
+  void with_spool(Spool<Rule> spool) const {
+    const int lists = teams * spool.ranges;
+    const Scratch<std::byte, Exec> spooled(exec, spool.bytes(lists));
+    const Scratch<bool, Exec> is_scattered(exec, 1);
+    spool.place_in(spooled.data(), lists);
+    Team::launch(exec, "winnow::accumulate::sample", 1,
+                 IsScatteredKernel<Team, Producer>{producer, to.layout, is_scattered.data()});
+    without_spool({is_scattered.data(), false});
+    const Condition scattered{is_scattered.data(), true};
+    const index_t rounds = ceil_div(walk.items(), index_t{lists} * spool.capacity);
+    for (index_t number = 0; number < rounds; ++number) {
+      launch<false>("winnow::accumulate::spool", plan(spool.ranges), {number, rounds}, spool,
+                    scattered);
+      Team::launch(exec, "winnow::accumulate::unspool", lists,
+                   UnspoolKernel<Team, Rule>{spool, common(), to.totals, scattered});
+    }
+  }
+};
+
 /// Enqueues all contributions to one section.
 template <class Team, class Exec, class Rule, class Producer, class Walk>
 void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& walk,
                        const Destination<Rule>& to) {
-  const index_t items = walk.items();
-  const int teams = accumulating_teams<Team>(exec, walk);
-  Spool<Rule> spool = plan_spool<Rule>(to.totals.size, items, teams, to.spare_bytes);
-  const TeamPlan plan = TeamPlanner<Rule>::plan(to.workload(ceil_div(items, teams)), spool.ranges,
-                                                most_team_memory<Team>(exec, teams));
-
   const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
-  const int lists = teams * spool.ranges;
-  const index_t room = index_t{lists} * spool.capacity;
-  std::optional<Scratch<std::byte, Exec>> spooled;
-  if (lists > 0) spool.place_in(spooled.emplace(exec, spool.bytes(lists)).data(), lists);
-  // An item has at most two terms in one slot.
-  const FarTotals<Rule> far{{to.totals, 2 * items}, spool};
-
-  const auto launch = [&]<bool AllNear>(const char* label, Round round) {
-    using Kernel = TeamKernel<Team, AllNear, Rule, Producer, Walk>;
-    launch_with_memory<Team>(exec, label, teams, plan.bytes,
-                             Kernel{producer, walk, round, to, far, plan, running.data()});
-  };
-  if (plan.cache_bits == 0)
-    return launch.template operator()<true>("winnow::accumulate::in_window", {0, 1});
-  const index_t rounds = room == 0 ? 1 : ceil_div(items, room);
-  for (index_t number = 0; number < rounds; ++number) {
-    launch.template operator()<false>("winnow::accumulate::through_cache", {number, rounds});
-    if constexpr (Producer::repeatable) {
-      if (lists > 0)
-        Team::launch(exec, "winnow::accumulate::unspool", lists,
-                     UnspoolKernel<Team, Rule>{spool, far.common, to.totals});
-    }
+  const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer, walk, to,
+                                                                running.data()};
+  if constexpr (Producer::repeatable && !std::same_as<Rule, ExactRule>) {
+    const auto spool =
+        plan_spool<Rule>(to.totals.size, walk.items(), launches.teams, to.spare_bytes);
+    if (spool.capacity > 0) return launches.with_spool(spool);
   }
+  launches.without_spool({});
 }
 
 }  // namespace winnow::detail

@@ -3,7 +3,7 @@
 // otherwise go to the common totals one by one, which both teams tell from the same sample.
 #pragma once
 
-#include <winnow/accumulate/engine/intake.hpp>
+#include <winnow/accumulate/engine/place_sample.hpp>
 
 namespace winnow::detail {
 
@@ -22,17 +22,6 @@ struct Share {
   }
 };
 
-/// An intake that only keeps the last place.
-struct PlaceSample : BinChecks<PlaceSample> {
-  using BinChecks::BinChecks;
-  Slot place = 0;
-
-  template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t at, Real /*value*/) {
-    place = holds ? static_cast<Slot>(at) : 0;
-  }
-};
-
 /// All threads of the team call this together, with the share that it has alone.
 template <class Team, class Producer>
 KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Share& alone,
@@ -47,12 +36,11 @@ KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Sh
                                  pairs * Team::size / lanes)
                             .first +
                         team.rank() % lanes;
-  PlaceSample sample(layout);
-  producer.template feed_part<BatchShape<1, 1, 1>>({index, 1}, sample);
+  const Slot place = place_of(producer, layout, index);
   // Both teams must get the same answer, whether or not the lanes parted ways over the sample.
-  const Slot next = Warp::shuffle(sample.place, (Warp::lane() + 1) % lanes);
-  const bool repeats = lanes > 1 && Warp::any(next == sample.place);
-  const int far = team.votes(sample.place >= static_cast<Slot>(window) && !repeats);
+  const Slot next = Warp::shuffle(place, (Warp::lane() + 1) % lanes);
+  const bool repeats = lanes > 1 && Warp::any(next == place);
+  const int far = team.votes(place >= static_cast<Slot>(window) && !repeats);
   if (5 * far < 2 * Team::size) return alone;
   const Range half = share_of(alone.section.count, team.index() % 2, 2);
   return {2 * pair,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <winnow/accumulate/engine/common_totals.hpp>
+#include <winnow/accumulate/engine/place_sample.hpp>
 #include <winnow/core/launch.hpp>
 
 namespace winnow::detail {
@@ -158,9 +159,11 @@ struct UnspoolKernel {
   Spool<Rule> spool;
   CommonTotals<Rule> common;
   Slots<typename Rule::Total> totals;
+  Condition condition{};
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     constexpr unsigned at_once = 4;
+    if (!condition.holds()) return;
     const int writers = team.count() / spool.ranges;
     const int range = team.index() / writers;
     const int list = team.index() % writers * spool.ranges + range;
