@@ -24,7 +24,7 @@ struct DigitPass {
   }
 };
 
-inline constexpr int partition_tile_bits = 12;
+inline constexpr int partition_tile_bits = 13;
 inline constexpr int partition_tile = 1 << partition_tile_bits;
 
 /// The counters that a pass may use: with the margin of scratch, under 2 bits per word and 1 MiB.

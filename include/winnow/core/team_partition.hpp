@@ -3,7 +3,7 @@
 #pragma once
 
 #include <winnow/core/digit_pass.hpp>
-#include <winnow/core/scratch.hpp>
+#include <winnow/core/team_memory.hpp>
 
 namespace winnow::detail {
 
@@ -86,20 +86,34 @@ struct MoveRunsKernel {
 
   struct Shared {
     Word sorted[Runs::tile_items];
-    int warp_places[warps][team_partition_bins];
+    std::uint16_t warp_places[warps][team_partition_bins];
     index_t next_slots[team_partition_bins];
     index_t slot_shifts[team_partition_bins];  ///< from a place in the sorted tile to a slot
+  };
+
+  /// Two to a register, which leaves room for the words.
+  struct Ranks {
+    static constexpr int half = word_bits / 2;
+    std::uint32_t pairs[count / 2]{};
+
+    KOKKOS_FORCEINLINE_FUNCTION void set(int j, int rank) {
+      pairs[j / 2] += rank << (j % 2 * half);
+    }
+    KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator[](int j) const {
+      return pairs[j / 2] >> (j % 2 * half) & low_bits(half);
+    }
   };
 
   Runs runs;
   int bits;  ///< of a bin's number
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
+    Shared& shared = *reinterpret_cast<Shared*>(memory);
     const Pass& pass = runs.pass;
     for (int bin = team.rank(); bin < pass.bins; bin += Team::size) {
       shared.next_slots[bin] = pass.bin_firsts[bin] + runs.own_count(team, bin);
     }
-    int* places = shared.warp_places[team.rank() / Warp::lanes];
+    std::uint16_t* places = shared.warp_places[team.rank() / Warp::lanes];
     const Range tiles = runs.own_tiles(team);
     for (index_t tile = tiles.first; tile < tiles.last; ++tile) {
       const index_t first = tile * Runs::tile_items;
@@ -110,7 +124,7 @@ struct MoveRunsKernel {
       for (Word& word : words) word = static_cast<Word>(pass.bins - 1) << pass.shift;
       runs.visit_tile(team, tile, [&](int j, Word word) { words[j] = word; });
 
-      int ranks[count];
+      Ranks ranks;
       rank_in_warp(places, words, ranks);
       team.barrier();
       place_bins(team, shared, items);
@@ -124,8 +138,8 @@ struct MoveRunsKernel {
   }
 
   /// Counts the warp's words by bin, and gives each its rank within its bin.
-  KOKKOS_FORCEINLINE_FUNCTION void rank_in_warp(int* counts, const Word (&words)[count],
-                                                int (&ranks)[count]) const {
+  KOKKOS_FORCEINLINE_FUNCTION void rank_in_warp(std::uint16_t* counts, const Word (&words)[count],
+                                                Ranks& ranks) const {
     for (int bin = Warp::lane(); bin < runs.pass.bins; bin += Warp::lanes) counts[bin] = 0;
     Warp::barrier();
     const std::uint32_t earlier_lanes = low_bits(Warp::lane());
@@ -134,9 +148,10 @@ struct MoveRunsKernel {
     for (int j = 0; j < count; ++j) {
       const std::uint32_t bin = runs.pass.bin_of(words[j]);
       const std::uint32_t peers = Warp::match(bin, bits);
-      ranks[j] = counts[bin] + popcount(peers & earlier_lanes);
+      const int rank = counts[bin] + popcount(peers & earlier_lanes);
+      ranks.set(j, rank);
       Warp::barrier();
-      if ((peers & later_lanes) == 0) counts[bin] = ranks[j] + 1;
+      if ((peers & later_lanes) == 0) counts[bin] = static_cast<std::uint16_t>(rank + 1);
       Warp::barrier();
     }
   }
@@ -165,7 +180,7 @@ struct MoveRunsKernel {
       shared.next_slots[bin] += in_bin;
       WINNOW_UNROLL
       for (int warp = 0; warp < warps; ++warp) {
-        shared.warp_places[warp][bin] = place;
+        shared.warp_places[warp][bin] = static_cast<std::uint16_t>(place);
         place += in_warp[warp];
       }
     }
@@ -189,7 +204,9 @@ struct MoveRunsKernel {
 
 template <class Exec, class Pass>
 void partition_by_teams(const Exec& exec, const Pass& pass) {
-  using Team = team_t<Exec, 256, sizeof(typename Pass::Word) == sizeof(std::uint32_t) ? 4 : 3>;
+  // A large tile writes fewer partial sectors. Wide words would spill if two teams shared the
+  // registers.
+  using Team = team_t<Exec, 512, sizeof(typename Pass::Word) == sizeof(std::uint32_t) ? 2 : 1>;
   using Runs = PartitionRuns<Team, Pass>;
   // Many short runs even out the end, at one counter per bin each. A run's counters have 32 bits.
   constexpr int runs_per_team = 8;
@@ -204,8 +221,9 @@ void partition_by_teams(const Exec& exec, const Pass& pass) {
   Team::launch(exec, "winnow::partition::count", runs, CountRunsKernel<Team, Pass>{work});
   Team::launch(exec, "winnow::partition::scan", pass.bins,
                ScanRunsKernel<Team>{counts.data(), runs, pass.bin_firsts, arrived.data()});
-  Team::launch(exec, "winnow::partition::move", runs,
-               MoveRunsKernel<Team, Pass>{work, bit_width(pass.bins - 1)});
+  using Move = MoveRunsKernel<Team, Pass>;
+  launch_with_memory<Team>(exec, "winnow::partition::move", runs, sizeof(typename Move::Shared),
+                           Move{work, bit_width(pass.bins - 1)});
 }
 
 }  // namespace winnow::detail
