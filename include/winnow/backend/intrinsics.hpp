@@ -189,6 +189,15 @@ KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(T* address, T value) {
 #endif
 }
 
+/// A logarithm whose last few bits may be wrong.
+KOKKOS_FORCEINLINE_FUNCTION float rough_log2(float number) {
+#if defined(WINNOW_CUDA_CODE)
+  return __log2f(number);
+#else
+  return log2f(number);
+#endif
+}
+
 /// A product that is rounded before anything is added to it, whatever the compiler would fuse.
 KOKKOS_FORCEINLINE_FUNCTION double unfused_product(double left, double right) {
 #if defined(WINNOW_CUDA_CODE)

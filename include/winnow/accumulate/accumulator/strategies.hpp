@@ -64,7 +64,8 @@ class ByThreads {
         last_thread_(token_.size() - 1),
         has_own_copies_(token_.size() == 1 ||
                         Totals::bytes_of_one(target) * token_.size() <= cpu_cached_bytes()),
-        copies_(call, exec, target, has_own_copies_ && token_.size() > 1 ? token_.size() : 0) {
+        copies_(call, exec, target, has_own_copies_ && token_.size() > 1 ? token_.size() : 0),
+        own_copies_(has_own_copies_ ? copies_.owned_count() : 0) {
     if (!has_own_copies_) make_outboxes(call, exec);
   }
 
@@ -73,8 +74,11 @@ class ByThreads {
     if (!holds) return;
     // A CPU thread's token is its number, and needs no release. Inside the user's `omp parallel`, a
     // kernel may run on the calling thread alone, whose number can be past those of Kokkos.
-    const int thread = min<int>(token_.acquire(), last_thread_);
-    if (has_own_copies_) [[likely]] {
+    const int number = token_.acquire();
+    if (number < own_copies_) [[likely]]
+      return Rule::add_to(copies_.owned(number, place), value);
+    const int thread = min(number, last_thread_);
+    if (has_own_copies_) {
       Rule::add_to(copies_.slots()[copies_.slot_of(thread, place)], value);
     } else if (place < index_t{no_slot}) {
       outboxes_.of(thread).add(static_cast<Slot>(place), value);
@@ -108,6 +112,7 @@ class ByThreads {
   int last_thread_;
   bool has_own_copies_;
   Totals copies_;
+  int own_copies_;  ///< the threads whose copy is not the target
   vector_t<std::byte, Exec> memory_;
   vector_t<StripeLock, Exec> locks_;
   Outboxes<Rule> outboxes_;

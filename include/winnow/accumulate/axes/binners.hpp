@@ -80,20 +80,24 @@ class UniformBinner {
 template <class T>
 struct LogBinner {
   const double* edges;
+  double low;
+  double high;
   int bins;
   float first_log;
   float per_log;
 
   KOKKOS_FORCEINLINE_FUNCTION int operator()(T value) const {
     const auto item = static_cast<double>(value);
-    if (is_nan(value)) return Outliers::nan;
-    if (item < edges[0]) return Outliers::below;
-    if (item > edges[bins]) return Outliers::above;
-    const float position = (log2f(static_cast<float>(item)) - first_log) * per_log;
+    const float position = (rough_log2(static_cast<float>(item)) - first_log) * per_log;
     const int guess = position > 0 && position < static_cast<float>(bins)
                           ? min(static_cast<int>(position), bins - 1)
                           : 0;
-    if (edges[guess] <= item && item < edges[guess + 1]) return guess;
+    const double below = edges[guess];
+    const double above = edges[guess + 1];
+    if (is_nan(value)) return Outliers::nan;
+    if (below <= item && item < above) return guess;
+    if (item < low) return Outliers::below;
+    if (item > high) return Outliers::above;
     return last_at_most(item, bins, [&](int at) { return edges[at]; });
   }
 };
@@ -129,8 +133,9 @@ void with_binner(const Call<Exec>& /*call*/, const Exec& exec, const LogBins& ax
   const double first_log = std::log2(edges.front());
   const double per_log =
       static_cast<double>(axis.size()) / max(std::log2(edges.back()) - first_log, 1e-9);
-  use(LogBinner<T>{copied == 0 ? edges.data() : table.data(), static_cast<int>(axis.size()),
-                   static_cast<float>(first_log), static_cast<float>(per_log)});
+  use(LogBinner<T>{copied == 0 ? edges.data() : table.data(), edges.front(), edges.back(),
+                   static_cast<int>(axis.size()), static_cast<float>(first_log),
+                   static_cast<float>(per_log)});
 }
 
 }  // namespace winnow::detail
