@@ -27,6 +27,8 @@ inline void check_matrix_market(const std::string& path) {
     throw std::runtime_error(
         "line 1: expected \"%%MatrixMarket matrix coordinate\", in ASCII and this case");
   }
+  if (banner.find('\r') < banner.size() - 1)
+    throw std::runtime_error("lines end in a carriage return alone, but need a line feed");
   if (banner.find("complex") != std::string::npos)
     throw std::runtime_error("line 1: complex entries have no order");
   const bool has_values = banner.find("pattern") == std::string::npos;
