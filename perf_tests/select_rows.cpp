@@ -176,7 +176,7 @@ void add_select_rows() {
   // Both sides of each switch between strategies.
   for (const Index n :
        {Index{10'007}, Index{100'003}, Index{1'000'003}, Index{10'000'019}, large}) {
-    for (const Index k : {48, 49, 384, 385, 1024, 1025, 8000}) {
+    for (const Index k : {48, 49, 192, 193, 1024, 1025, 8000}) {
       add_row("sweep-topk-" + std::to_string(k) + "-of-" + std::to_string(n),
               [=](Contest& c) { topk_row<float>(c, n, k); });
     }

@@ -73,16 +73,50 @@ SPACE_TEST("large k from a sampled bound") {
 
 using Order = detail::Ordering<float, detail::Direction::smallest>;
 
+TEMPLATE_TEST_CASE("quick keys pass the same limits as keys", "", Order,
+                   (detail::Ordering<double, detail::Direction::largest>)) {
+  using Limits = std::numeric_limits<typename TestType::Value>;
+  std::vector<typename TestType::Value> items{0,   Limits::denorm_min(),   1, Limits::max(), inf,
+                                              nan, Limits::signaling_NaN()};
+  for (const auto item : std::vector(items)) items.push_back(-item);
+  for (const auto bound : items) {
+    const auto key = TestType::key(bound);
+    for (const auto last : {std::max(key - 1, TestType::best_key), key, key + 1}) {
+      for (const auto item : items) {
+        CHECK((TestType::quick_key(item) <= TestType::quick_limit(last)) ==
+              (TestType::key(item) <= last));
+      }
+    }
+  }
+}
+
+template <detail::Goal For, class Exec>
+bool bracket_holds(const Vector<float, Exec>& view, Index k) {
+  const detail::Bracket<Order, For, Exec> bracket(
+      Exec(), detail::FlatSource<float>{view.data(), sampled}, k,
+      detail::plan_bracket<Exec>(sampled, k, For).value());
+  return value_of(Scalar<const Index, Exec>(bracket.in_source().decided)) == 0;
+}
+
+SPACE_TEST("a GPU samples plain memory only if it is larger") {
+  if constexpr (!detail::is_cpu<TestType>) {
+    for (const auto& items : {items_of(Kind::random, 17'000'001), ambiguous_items(17'000'001)}) {
+      const auto view = to_view<TestType>(items);
+      const Indices order = serial_best(items, std::ssize(items));
+      for (const Index rank : {0, 5'000'000, 17'000'000})
+        CHECK(identical({winnow::kth_smallest(TestType(), view, rank)},
+                        gather(items, {order[rank]})));
+      CHECK(identical(to_vector(winnow::smallest_k(TestType(), view, 5000).indices),
+                      Indices(order.begin(), order.begin() + 5000)));
+    }
+  }
+}
+
 SPACE_TEST("ordinary input never needs the fallback") {
   for (const Index distinct : {1, 16, 10'000'000}) {
     const auto view = to_view<TestType>(random_items<float>(sampled, 1, distinct));
-    for (const auto goal : {detail::Goal::bound, detail::Goal::value}) {
-      const Index k = goal == detail::Goal::bound ? 2000 : sampled / 2;
-      const detail::Bracket<Order, TestType> bracket(
-          TestType(), detail::FlatSource<float>{view.data(), sampled}, k, goal,
-          detail::plan_bracket<TestType>(sampled, k, goal).value());
-      CHECK(value_of(Scalar<const Index, TestType>(bracket.in_source().decided)) == 0);
-    }
+    CHECK(bracket_holds<detail::Goal::bound, TestType>(view, 2000));
+    CHECK(bracket_holds<detail::Goal::value, TestType>(view, sampled / 2));
   }
 }
 

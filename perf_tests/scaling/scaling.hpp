@@ -31,7 +31,8 @@ auto loaded(const Vector<T>& items) {
 }
 
 inline auto loaded(const Kokkos::View<float**>& matrix) {
-  return winnow::computed(matrix.extent(0), matrix.extent(1), matrix);
+  using Policy = Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
+  return winnow::computed(Policy({0, 0}, {matrix.extent_int(0), matrix.extent_int(1)}), matrix);
 }
 
 /// A number that depends on the values in a contiguous View, and on their places.

@@ -42,19 +42,25 @@ class CudaTeam {
 
   template <class T>
   __device__ __forceinline__ static Prefix<T> scan(T value) {
-    __shared__ T warp_totals[warps];
+    constexpr int most_added_in_turn = 8;
     const int warp = rank() / Warp::lanes;
     const Prefix<T> in_warp = Warp::scan(value);
-    if (Warp::lane() == 0) warp_totals[warp] = in_warp.total;
-    barrier();
-    Prefix<T> in_team{in_warp.before, 0};
-    WINNOW_UNROLL
-    for (int other = 0; other < warps; ++other) {
-      if (other < warp) in_team.before += warp_totals[other];
-      in_team.total += warp_totals[other];
+    if constexpr (warps > most_added_in_turn) {
+      const Prefix<T> of_warps = Warp::scan(from_each_warp(in_warp.total, T{0}));
+      return {in_warp.before + Warp::shuffle(of_warps.before, warp), of_warps.total};
+    } else {
+      __shared__ T warp_totals[warps];
+      if (Warp::lane() == 0) warp_totals[warp] = in_warp.total;
+      barrier();
+      Prefix<T> in_team{in_warp.before, 0};
+      WINNOW_UNROLL
+      for (int other = 0; other < warps; ++other) {
+        if (other < warp) in_team.before += warp_totals[other];
+        in_team.total += warp_totals[other];
+      }
+      barrier();
+      return in_team;
     }
-    barrier();
-    return in_team;
   }
 
   __device__ __forceinline__ static int sum(int value) {

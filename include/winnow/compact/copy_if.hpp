@@ -24,18 +24,6 @@ void with_items_and_marker(const Exec& exec, const S& source, const Predicate& p
   });
 }
 
-template <class Exec, class Marker, class Items>
-void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& emitter,
-               IndexSlots total) {
-  using Team = compact_team_t<Exec>;
-  if constexpr (Team::may_wait && !std::same_as<Marker, StoredWords> &&
-                sizeof(typename Items::value_type) <= mark_batch_bytes) {
-    copy_in_one_pass(exec, marker, emitter.out, total);
-  } else {
-    compact(exec, marker, emitter, total);
-  }
-}
-
 }  // namespace detail
 
 /// Returns the values of the hits. Waits for `exec`.

@@ -9,8 +9,8 @@
 namespace winnow::detail {
 
 /// A test that depends on what earlier kernels found. `for_run(first)` gives the test for the
-/// consecutive items that a thread or warp marks from `first` on. That keeps a `tally`, and the
-/// tallies of all runs are added to `*total_tally`.
+/// consecutive items that a thread or warp marks from `first` on. That suits `bits_by` and keeps a
+/// `tally`, and the tallies of all runs are added to `*total_tally`.
 template <class Test>
 concept LateTest = requires(const Test& test) {
   test.for_run(index_t{0});
@@ -138,8 +138,10 @@ struct TestedItems {
     } else {
       T buffer[word_bits];
       const T* batch = items.template load<Batch>(first, buffer);
-      return gather_bits<word_bits, T>(
-          [&](int j) { return test(batch[j], first + Batch::offset(j)); });
+      return bits_by(test, [&](const auto& each) {
+        return gather_bits<word_bits, T>(
+            [&](int j) { return each(batch[j], first + Batch::offset(j)); });
+      });
     }
   }
 };

@@ -2,8 +2,8 @@
 // that a copy reads its source once. TileAsMask documents the interface.
 #pragma once
 
-#include <winnow/compact/one_pass.hpp>
-#include <winnow/compact/tiling.hpp>
+#include <winnow/compact/emitters.hpp>
+#include <winnow/compact/engine.hpp>
 
 namespace winnow::detail {
 
@@ -15,6 +15,9 @@ struct TileAsValues {
 
   /// One batch per thread.
   static constexpr int tile_items = Shape::count * Team::size;
+
+  /// One scan adds up the hits, and above them the tallies of a LateTest.
+  static constexpr int per_tally = 2 * tile_items;
 
   struct Shared {
     alignas(T) std::byte values[tile_items * sizeof(T)];
@@ -36,10 +39,17 @@ struct TileAsValues {
     // While a team looks back and emits it has no loads in flight, so teams fetch for each other. A
     // quarter of a round of tiles is early enough, and stays in the cache until it is used.
     marker.items.will_read(team, (index_t{tile} + team.count() / 4) * tile_items, tile_items);
-    marked.word = Warp::template to_item_order<Shape::group>(test_batch<Shape>(
-        marker.items, marker.template place<Team>(warp_first), marker.test, marked.items, items));
+    const int tally = with_run_test(marker.test, warp_first, [&](const auto& test) {
+      marked.word = Warp::template to_item_order<Shape::group>(test_batch<Shape>(
+          marker.items, marker.template place<Team>(warp_first), test, marked.items, items));
+    });
     if constexpr (!loads_into_registers) memmove(marked.items, items, sizeof(marked.items));
-    marked.hits = team.scan(popcount(marked.word));
+    marked.hits = team.scan(popcount(marked.word) + tally * per_tally);
+    if constexpr (LateTest<decltype(marker.test)>) {
+      const index_t in_tile = marked.hits.total / per_tally;
+      if (team.rank() == 0 && in_tile != 0) Kokkos::atomic_add(marker.test.total_tally, in_tile);
+      marked.hits = {marked.hits.before % per_tally, marked.hits.total % per_tally};
+    }
   }
 
   /// Packs the hits into shared memory. A group's place follows from the word that covers it.
@@ -76,13 +86,19 @@ struct TileAsValues {
   }
 };
 
-template <class Exec, class Marker>
-void copy_in_one_pass(const Exec& exec, const Marker& marker, const Slots<typename Marker::T>& out,
-                      IndexSlots total) {
+/// As `compact`, and with one read of the source where the back end allows.
+template <class Exec, class Marker, class Items>
+void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& emitter,
+               IndexSlots total) {
   using Team = compact_team_t<Exec>;
-  using Tiles = TileAsValues<Team, Marker>;
-  const index_t tiles = max(ceil_div(marker.size(), Tiles::tile_items), 1);
-  launch_one_pass<Team>(exec, Tiles{marker, out}, static_cast<int>(tiles), total);
+  if constexpr (Team::may_wait && !std::same_as<Marker, StoredWords> &&
+                sizeof(typename Items::value_type) <= mark_batch_bytes) {
+    using Tiles = TileAsValues<Team, Marker>;
+    const index_t tiles = max(ceil_div(marker.size(), Tiles::tile_items), 1);
+    launch_one_pass<Team>(exec, Tiles{marker, emitter.out}, static_cast<int>(tiles), total);
+  } else {
+    compact(exec, marker, emitter, total);
+  }
 }
 
 }  // namespace winnow::detail

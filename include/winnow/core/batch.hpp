@@ -107,6 +107,16 @@ KOKKOS_FORCEINLINE_FUNCTION void visit_batch(const Source& source, Place place, 
   });
 }
 
+/// `bits_of(test)`; or, for a test that is made of others, what it makes of their bits.
+template <class Test, class BitsOf>
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bits_by(const Test& test, const BitsOf& bits_of) {
+  if constexpr (requires { Test::combines_tests; }) {
+    return test.combine(bits_of);
+  } else {
+    return bits_of(test);
+  }
+}
+
 /// A word whose bit j is `test(item j, its index)`, and zero where the item does not exist.
 /// Afterwards `items` points to the items, which on a GPU are in `buffer`.
 template <class Shape, class Source, class Test, class T>
@@ -115,8 +125,10 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_batch(const Source& source, Place
                                                      const T*& items) {
   return with_batch<Shape>(source, place, buffer, [&](const T* loaded, auto exists) {
     items = loaded;
-    return gather_bits<Shape::count, T>(
-        [&](int j) { return exists(j) && test(loaded[j], place.first + Shape::offset(j)); });
+    return bits_by(test, [&](const auto& each) {
+      return gather_bits<Shape::count, T>(
+          [&](int j) { return exists(j) && each(loaded[j], place.first + Shape::offset(j)); });
+    });
   });
 }
 

@@ -96,24 +96,24 @@ int claiming_teams(const Exec& exec, index_t count) {
 }
 
 /// Calls `store(i, sum)` with `carried` plus the sum of `count(j)` over the j in `range` before i.
-/// Returns that sum for the end of the range.
-template <class Team, class T, class Count, class Store>
+/// Returns that sum for the end of the range. Each thread takes PerThread consecutive counts at
+/// once.
+template <int PerThread = 8, class Team, class T, class Count, class Store>
 KOKKOS_FUNCTION T scan_counts(const Team& team, Range range, T carried, const Count& count,
                               const Store& store) {
-  constexpr int per_thread = 8;
-  for (index_t done = range.first; done < range.last; done += per_thread * Team::size) {
-    const index_t first = done + per_thread * team.rank();
-    T own[per_thread];
+  for (index_t done = range.first; done < range.last; done += PerThread * Team::size) {
+    const index_t first = done + PerThread * team.rank();
+    T own[PerThread];
     T sum = 0;
     WINNOW_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
+    for (int j = 0; j < PerThread; ++j) {
       own[j] = first + j < range.last ? count(first + j) : 0;
       sum += own[j];
     }
     const Prefix<T> prefix = team.scan(sum);
     T before = carried + prefix.before;
     WINNOW_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
+    for (int j = 0; j < PerThread; ++j) {
       if (first + j < range.last) store(first + j, before);
       before += own[j];
     }

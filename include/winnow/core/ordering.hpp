@@ -32,6 +32,10 @@ struct Ordering<T, Best> {
                                                       : static_cast<Key>(highest<T>) - key);
   }
 
+  /// `quick_key(value) <= quick_limit(k)` just if `key(value) <= k`, for a k from `best_key` up.
+  KOKKOS_FORCEINLINE_FUNCTION static Key quick_key(T value) { return key(value); }
+  KOKKOS_FORCEINLINE_FUNCTION static Key quick_limit(Key key) { return key; }
+
   /// Whether several bit patterns share this key.
   KOKKOS_FORCEINLINE_FUNCTION static bool is_ambiguous(Key /*key*/) { return false; }
 };
@@ -58,13 +62,25 @@ struct Ordering<T, Best> {
   KOKKOS_FORCEINLINE_FUNCTION static Key key(T value) {
     const auto bits = bit_cast<Key>(value);
     const Key magnitude = bits & ~sign_bit;
-    if (magnitude > infinity_bits) return worst_key;
-    return (bits & sign_bit) == better_sign ? zero_key - magnitude : zero_key + magnitude;
+    const Key of_number =
+        (bits & sign_bit) == better_sign ? zero_key - magnitude : zero_key + magnitude;
+    return magnitude > infinity_bits ? worst_key : of_number;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static T value(Key key) {
     return bit_cast<T>(key < zero_key ? (zero_key - key) | better_sign
                                       : (key - zero_key) | (better_sign ^ sign_bit));
+  }
+
+  /// Half the work of a key: the zeros get neighbouring numbers, and the NaNs all those at the top.
+  KOKKOS_FORCEINLINE_FUNCTION static Key quick_key(T value) {
+    const auto bits = bit_cast<Key>(value);
+    const Key ascending = bits ^ ((0 - (bits >> (key_bits - 1))) | sign_bit);
+    return (Best == Direction::smallest ? ascending : ~ascending) - (best_key - 1);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Key quick_limit(Key key) {
+    return key >= worst_key ? Key{highest<Key>} : key - best_key + (key < zero_key ? 0 : 1);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static bool is_ambiguous(Key key) {

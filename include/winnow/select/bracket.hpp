@@ -5,7 +5,7 @@
 // kernel then decides whether the survivors or the whole source is searched.
 #pragma once
 
-#include <winnow/compact/engine.hpp>
+#include <winnow/compact/tile_as_values.hpp>
 #include <winnow/select/radix.hpp>
 
 #include <atomic>
@@ -27,16 +27,14 @@ struct BracketPlan {
   index_t slack = 0;  ///< either bound may lie this many ranks higher
 };
 
-/// A bracket around the k-th best, or with Goal::bound around all of the k best; or none, where it
-/// would not repay its launches.
+/// A bracket around the k-th best of n, or with Goal::bound around all of the k best; or none, if
+/// too many would survive.
 template <class Exec>
-std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal,
-                                        index_t least_items = 1 << 21) {
+std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal) {
   constexpr int least_stride_bits = 7;
   constexpr int most_sample_bits = 18;
   constexpr double deviations = 5;
   constexpr double least_margin = 8;
-  if (n < least_items) return {};
   const int stride_bits = max(bit_width(n) - most_sample_bits, least_stride_bits);
   const auto samples = static_cast<double>(n >> stride_bits);
   const auto margin = [&](double rank) {
@@ -53,6 +51,16 @@ std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal,
   return BracketPlan{stride_bits, static_cast<index_t>(low),
                      high > samples ? 0 : static_cast<index_t>(high), capacity,
                      static_cast<index_t>(slack)};
+}
+
+/// A bracket where it repays its launches. A GPU reads plain memory several times in their place.
+template <class Exec, class Items>
+std::optional<BracketPlan> bracket_for(const Items& items, index_t k, Goal goal) {
+  using T = typename Items::value_type;
+  constexpr bool is_cheap = !is_cpu<Exec> && std::same_as<Items, FlatSource<T>>;
+  constexpr index_t least_items = is_cheap ? (sizeof(T) > 4 ? 1 << 23 : 1 << 24) : 1 << 21;
+  if (items.size() < least_items) return {};
+  return plan_bracket<Exec>(items.size(), k, goal);
 }
 
 template <class Items>
@@ -87,28 +95,41 @@ struct InBracket {
   struct UpTo {
     Key last;
     bool any;
-    KOKKOS_FORCEINLINE_FUNCTION bool operator()(Key key) const {
-      return ((key <= last) & any) != 0;
+    KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
+      return Order::quick_key(value) <= last;
     }
   };
 
   struct RunTest {
+    static constexpr bool combines_tests = true;
+
     UpTo is_below;
     UpTo is_not_above;
     mutable int tally = 0;
 
-    KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
-      const Key key = Order::key(value);
-      tally += is_below(key) ? 1 : 0;
-      const bool not_above = is_not_above(key);
-      const bool not_below = !is_below(key);
-      return (not_above & not_below) != 0;
+    template <class BitsOf>
+    KOKKOS_FORCEINLINE_FUNCTION std::uint32_t combine(const BitsOf& bits_of) const {
+      const std::uint32_t may_pass = is_not_above.any ? ~0U : 0;
+      if (!is_below.any) return bits_of(is_not_above) & may_pass;
+      // Only two passes vectorise on a CPU, and only one leaves a GPU enough registers.
+      if constexpr (is_device_code) {
+        return may_pass & bits_of([&](typename Order::Value value, index_t index) {
+                 const bool below = is_below(value, index);
+                 tally += below ? 1 : 0;
+                 return is_not_above(value, index) && !below;
+               });
+      } else {
+        const std::uint32_t below = bits_of(is_below);
+        tally += popcount(below);
+        return may_pass & bits_of(is_not_above) & ~below;
+      }
     }
   };
 
   KOKKOS_FORCEINLINE_FUNCTION UpTo up_to(const Candidate<Key>& bound, index_t first) const {
     const bool ties_lose = first >> stride_bits > bound.index;
-    return {bound.key - (ties_lose ? 1 : 0), !ties_lose || bound.key != 0};
+    return {Order::quick_limit(bound.key - (ties_lose ? 1 : 0)),
+            !ties_lose || bound.key != Order::best_key};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION RunTest for_run(index_t first) const {
@@ -124,7 +145,7 @@ struct EmitSurvivors {
 
   Items items;
   Slots<T> values;
-  index_t* indices;  ///< null if they are not wanted
+  index_t* indices;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return values.size; }
   KOKKOS_FORCEINLINE_FUNCTION Kokkos::pair<T, index_t> fetch(index_t index) const {
@@ -132,7 +153,7 @@ struct EmitSurvivors {
   }
   KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, const Kokkos::pair<T, index_t>& item) const {
     values[slot] = item.first;
-    if (indices != nullptr) indices[slot] = item.second;
+    indices[slot] = item.second;
   }
 };
 
@@ -169,7 +190,8 @@ struct SurvivorAt {
   }
 };
 
-template <class Order, class Exec>
+/// With Goal::bound, it also keeps the survivors' indices.
+template <class Order, Goal For, class Exec>
 class Bracket {
   using State = RadixState<typename Order::Key>;
   using T = typename Order::Value;
@@ -177,10 +199,10 @@ class Bracket {
  public:
   /// Enqueues the sample, the one read of the source, and the decision.
   template <class Items>
-  Bracket(const Exec& exec, const Items& items, index_t k, Goal goal, const BracketPlan& plan)
+  Bracket(const Exec& exec, const Items& items, index_t k, const BracketPlan& plan)
       : capacity_(plan.capacity),
         values_(exec, capacity_),
-        indices_(exec, goal == Goal::bound ? capacity_ : 0),
+        indices_(exec, For == Goal::bound ? capacity_ : 0),
         verdict_(exec, 1) {
     const index_t samples = items.size() >> plan.stride_bits;
     const Scratch<T, Exec> sample(exec, samples);
@@ -197,10 +219,14 @@ class Bracket {
     const InBracket<Order> test{bound_at(plan.low_rank, bounds.data()),
                                 bound_at(plan.high_rank, bounds.data() + 1), plan.stride_bits,
                                 longest_run<Exec>, below.data()};
-    const EmitSurvivors<Items> emitter{
-        items, {values_.data(), 1, capacity_}, goal == Goal::bound ? indices_.data() : nullptr};
+    const Slots<T> values{values_.data(), 1, capacity_};
+    const IndexSlots count(&verdict_.data()->survivors);
     with_item_marker(exec, items, test, [&](const auto& marker) {
-      compact(exec, marker, emitter, IndexSlots(&verdict_.data()->survivors));
+      if constexpr (For == Goal::bound) {
+        compact(exec, marker, EmitSurvivors<Items>{items, values, indices_.data()}, count);
+      } else {
+        copy_hits(exec, marker, EmitValues<Items>{items, values}, count);
+      }
     });
     launch_range(exec, "winnow::select::decide", 1,
                  Decide{verdict_.data(), below.data(), k, capacity_});
@@ -210,7 +236,7 @@ class Bracket {
     return {{{capacity_}}, {values_.data(), verdict_.data()}};
   }
 
-  /// Each survivor's index in the source, for Goal::bound.
+  /// Each survivor's index in the source.
   index_t* indices() const { return indices_.data(); }
   T* values() const { return values_.data(); }
   const Verdict* verdict() const { return verdict_.data(); }
@@ -227,11 +253,11 @@ class Bracket {
 
 /// Calls `search(items, k, indices)` for each source that may hold the k-th best; on the device, k
 /// is zero in all but one. `indices` are those of the items in the source, or null for the source.
-template <class Order, class Exec, class Items, class Search>
-void search_narrowed(const Exec& exec, const Items& items, index_t k, Goal goal,
+template <class Order, Goal For, class Exec, class Items, class Search>
+void search_narrowed(const Exec& exec, const Items& items, index_t k,
                      const std::optional<BracketPlan>& plan, Search&& search) {
   if (!plan) return search(items, Wanted{k}, nullptr);
-  const Bracket<Order, Exec> bracket(exec, items, k, goal, *plan);
+  const Bracket<Order, For, Exec> bracket(exec, items, k, *plan);
   search(bracket.survivors(), bracket.in_survivors(), bracket.indices());
   search(items, bracket.in_source(), nullptr);
 }

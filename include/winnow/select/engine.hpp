@@ -46,7 +46,7 @@ void select_best(const Exec& exec, const S& source, const Slots<item_t<S>>& valu
   with_winners<Best>(source, values, indices, [&]<class W>(const W& winners) {
     const index_t n = winners.items.size();
     if (k > most_shortlisted || (!is_cpu<Exec> && is_quicker_by_radix(n, k))) {
-      select_by_radix(exec, winners, k, plan_bracket<Exec>(n, k, Goal::bound));
+      select_by_radix(exec, winners, k, bracket_for<Exec>(winners.items, k, Goal::bound));
     } else if (is_cpu<Exec> || k <= most_in_tournament) {
       select_few(exec, winners, static_cast<int>(k));
     } else if constexpr (!is_cpu<Exec>) {

@@ -25,8 +25,8 @@ template <class Order, class Exec, class Items>
 void select_kth(const Exec& exec, const Items& source, index_t k,
                 const std::optional<BracketPlan>& plan, typename Order::Value* value) {
   const Scratch<RadixState<typename Order::Key>, Exec> state(exec, 1);
-  search_narrowed<Order>(
-      exec, source, k, Goal::value, plan,
+  search_narrowed<Order, Goal::value>(
+      exec, source, k, plan,
       [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* /*indices*/) {
         find_radix_bound<Order>(exec, items, {wanted, Goal::value}, state.data());
         launch_range(exec, "winnow::select::store_kth", 1,
@@ -44,7 +44,7 @@ void write_kth(const Call<Exec>& call, const Exec& exec, const S& source, index_
   }
   with_items(source, [&](const auto& items) {
     select_kth<order_t<S, Best>>(exec, items, rank + 1,
-                                 plan_bracket<Exec>(n, rank + 1, Goal::value), value);
+                                 bracket_for<Exec>(items, rank + 1, Goal::value), value);
   });
 }
 

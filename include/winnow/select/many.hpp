@@ -120,8 +120,8 @@ void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, ind
   const PairSorter<Key, index_t, Exec> sorter(exec, count);
 
   if (count > 0) {
-    search_narrowed<Order>(
-        exec, winners.items, count, Goal::bound, plan,
+    search_narrowed<Order, Goal::bound>(
+        exec, winners.items, count, plan,
         [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* indices) {
           find_radix_bound<Order>(exec, items, {wanted}, state.data());
           const EmitCandidates<Order, Searched> emitter{items, indices, sorter.input(), count};

@@ -71,7 +71,7 @@ void fill_segments(const Exec& exec, const Offsets& offsets, const S& source, co
                                  min(out.values.size, n)};
       if (bounds.segments <= 0 || bounds.most_k == 0) return;
       with_items(source, [&](const auto& items) {
-        select_segments<order_t<S, Best>>(exec, items, offset_items, new_offsets, places.winners(),
+        select_segments<order_t<S, Best>>(exec, items, offset_items, new_offsets, places.totals(),
                                           bounds, out);
       });
     };

@@ -162,6 +162,7 @@ struct RadixKernel {
       Team::fetch_add(&shared.per_digit[largest - (distance >> digit.shift)], 1U);
     };
     for_batches_of_part(team, walk, part, [&](Place place) {
+      if (place.available <= 0) return;
       visit_batch<Shape>(items, place, [&](int j, typename Order::Value value) {
         const Key key = Order::key(value);
         if (!digit.of_index) {

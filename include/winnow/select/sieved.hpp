@@ -39,7 +39,7 @@ struct LastTask {
 /// A source that needs pieces, yet stays in the cache, is searched faster than many winners are
 /// sieved twice.
 inline bool is_quicker_by_radix(index_t n, index_t k) {
-  return k > 384 && n >= 1 << 15 && n < 1 << 21;
+  return k > 192 && n >= 1 << 15 && n < 1 << 21;
 }
 
 /// A bracket, where its three more launches cost less than what it saves the last team, or the
@@ -50,7 +50,7 @@ std::optional<BracketPlan> plan_sieve(const Exec& exec, index_t n, index_t k) {
   constexpr index_t most_items_in_pieces = 1 << 25;
   const index_t pieces = choose_splitting<T, large_task_team_t<Exec>>(exec, n, k, 1).pieces(n, k);
   if (n <= most_items_in_pieces && pieces * k <= most_piece_winners) return {};
-  return plan_bracket<Exec>(n, k, Goal::bound, 0);
+  return plan_bracket<Exec>(n, k, Goal::bound);
 }
 
 /// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted`.
@@ -77,7 +77,7 @@ void select_by_sieve(const Exec& exec, const Winners<Order, Items>& winners, ind
   if (plan && row.pieces > 1) {
     BracketPlan roomy = *plan;
     roomy.capacity = max(plan->capacity, row.piece_winners());
-    const Bracket<Order, Exec> bracket(exec, winners.items, k, Goal::bound, roomy);
+    const Bracket<Order, Goal::bound, Exec> bracket(exec, winners.items, k, roomy);
     run(bracket.in_source(), bracket.verdict(), {bracket.values(), bracket.indices()});
   } else {
     const PieceScratch<T, Exec> scratch(exec, row.piece_winners());

@@ -85,8 +85,8 @@ Cutoff<Key> find_cutoff(const Exec& exec, const FlatSource<Key>& keys, index_t k
   const Scratch<RadixState<Key>, Exec> state(exec, 1);
   const Readback<Cutoff<Key>, Exec> cutoff(exec);
   // The bracket is narrow, as for a value, but keeps its survivors' indices, as for a bound.
-  search_narrowed<Order>(
-      exec, keys, k, Goal::bound, plan_bracket<Exec>(keys.size(), k, Goal::value),
+  search_narrowed<Order, Goal::bound>(
+      exec, keys, k, bracket_for<Exec>(keys, k, Goal::value),
       [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* indices) {
         find_radix_bound<Order>(exec, items, {wanted, Goal::value}, state.data());
         launch_range(exec, "winnow::sparse::store_cutoff", 1,

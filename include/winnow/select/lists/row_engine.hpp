@@ -45,7 +45,7 @@ void select_row_by_row(const Exec& exec, const Items& items, const Rows& rows,
     const auto line = out.from(row);
     const Winners<Order, std::remove_const_t<decltype(list)>> winners{list, line.values,
                                                                       line.indices};
-    select_by_radix(exec, winners, rows.k, plan_bracket<Exec>(rows.length, rows.k, Goal::bound));
+    select_by_radix(exec, winners, rows.k, bracket_for<Exec>(list, rows.k, Goal::bound));
   }
 }
 
@@ -77,7 +77,9 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
     if (routing.to_lane(any_row))
       return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
   }
-  const bool staged = columnar && rows.k <= most_staged_winners<Team, typename Order::Key>(exec);
+  constexpr bool may_stage = Items::may_be_columnar && warp_buffer_entries<Team> != 0;
+  bool staged = false;
+  if constexpr (may_stage) staged = columnar && is_worth_staging<Order, Items>(exec, rows);
   if (routing.to_warp(any_row) && !staged) {
     return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
   }
@@ -86,7 +88,7 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   rows.pieces =
       choose_splitting<T, task_team_t<Exec>>(exec, n, rows.k, turns).pieces(rows.length, rows.k);
   run_and_merge<Order>(exec, rows, out, [&](const PieceWinners<T>& pieces) {
-    if constexpr (Items::may_be_columnar && warp_buffer_entries<Team> != 0) {
+    if constexpr (may_stage) {
       if (staged)
         return run_staged<Order>(exec, items, rows, rows.pieces == 1 ? out : pieces.as_output());
     }

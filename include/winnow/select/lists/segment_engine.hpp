@@ -2,6 +2,7 @@
 // queue the others for teams, in pieces if they are long.
 #pragma once
 
+#include <winnow/select/lists/segment_places.hpp>
 #include <winnow/select/lists/team_tasks.hpp>
 #include <winnow/select/lists/warp_tasks.hpp>
 
@@ -43,15 +44,16 @@ struct SegmentTasks {
 
   Offsets offsets;
   IndexSlots places;
-  const index_t* winners;  ///< `no_index` calls everything off
-  index_t capacity;        ///< of the output
+  const SegmentTotals* totals;
+  index_t capacity;  ///< of the output
   Splitting splitting;
   QueuedTasks queue;
   QueuedTasks merging_queue;
   index_t* piece_winners;
+  index_t longest_done = 0;  ///< lanes have run all tasks up to this length
 
   KOKKOS_FORCEINLINE_FUNCTION index_t count() const {
-    return *winners == no_index ? 0 : offsets.size() - 1;
+    return totals->winners == no_index || totals->longest <= longest_done ? 0 : offsets.size() - 1;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Task operator[](index_t segment) const {
@@ -93,7 +95,7 @@ inline index_t most_deferred(const SegmentBounds& bounds, const Routing& routing
 /// Enqueues the selection from at least one segment, whose places in `out` are already enqueued.
 template <class Order, class Exec, class Items, class Offsets>
 void select_segments(const Exec& exec, const Items& items, const Offsets& offsets,
-                     IndexSlots places, const index_t* winners, const SegmentBounds& bounds,
+                     IndexSlots places, const SegmentTotals* totals, const SegmentBounds& bounds,
                      const Lines<typename Order::Value>& out) {
   using T = typename Order::Value;
   // A long task may start last, so the tasks are kept well below an equal share.
@@ -115,10 +117,10 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   const PieceScratch<T, Exec> piece_scratch(exec, piece_winners);
   const PieceWinners<T> piece_out = piece_scratch.winners();
   QueueSizes* taken = sizes.data();
-  const SegmentTasks<Offsets> tasks{
+  SegmentTasks<Offsets> tasks{
       offsets,
       places,
-      winners,
+      totals,
       bounds.capacity,
       splitting,
       {queued.data(), &taken->tasks, &taken->large_winners},
@@ -130,6 +132,9 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   if constexpr (!is_cpu<Exec>) {
     if (routing.longest_for_lane > 0)
       run_in_lanes<Order>(exec, items, tasks, bounds.segments, routing.longest_for_lane, out);
+    tasks.longest_done = bounds.most_k <= most_inserted
+                             ? routing.longest_for_lane
+                             : min(routing.longest_for_lane, most_inserted);
   }
   run_in_warps<Order>(exec, items, tasks, bounds.segments, routing, out);
   if (deferred == 0) return;

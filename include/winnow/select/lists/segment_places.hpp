@@ -17,6 +17,12 @@ struct SegmentSummary {
   SegmentFault fault;
 };
 
+/// What later kernels need to know.
+struct SegmentTotals {
+  index_t winners;  ///< `no_index` after a fault, which calls everything off
+  index_t longest;
+};
+
 /// An unsigned k beyond the signed numbers asks for all items.
 template <std::integral K>
 KOKKOS_FORCEINLINE_FUNCTION index_t to_k(K k) {
@@ -32,6 +38,7 @@ struct SameK {
 struct RunningFault {
   std::uint64_t first;  ///< the complement of the first bad entry, above its fault
   index_t most_k;
+  index_t longest;
   int arrived;
 };
 
@@ -40,6 +47,16 @@ struct WinnerCounts {
   Offsets offsets;
   Ks ks;
   index_t items;
+
+  /// A GPU team asks for the start of its share at once, since it reads few entries at a time.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION Range own_entries(const Team& team) const {
+    constexpr int most_ahead = Team::size == 1 ? 0 : 1 << 14;
+    const Range share = share_of(offsets.size(), team.index(), team.count());
+    offsets.will_read(team, share.first,
+                      static_cast<int>(min(share.last - share.first, most_ahead)));
+    return share;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t length(index_t segment) const {
     const auto inside = [&](index_t entry) {
@@ -70,14 +87,16 @@ struct CountWinnersKernel {
 
   Counts counts;
   index_t* team_firsts;  ///< one more than the teams
+  SegmentTotals* totals;
   RunningFault* running;
   SegmentSummary* summary;
   IndexSlots total;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    const Range share = share_of(counts.offsets.size(), team.index(), team.count());
+    const Range share = counts.own_entries(team);
     index_t own = 0;
     index_t most_k = 0;
+    index_t longest = 0;
     std::uint64_t first_fault = 0;
     for (index_t entry = share.first + team.rank(); entry < share.last; entry += Team::size) {
       const index_t winners = counts(entry);
@@ -85,6 +104,7 @@ struct CountWinnersKernel {
       if (fault == SegmentFault::none) {
         own += winners;
         most_k = max(most_k, winners);
+        if (winners > 0) longest = max(longest, counts.length(entry));
       } else if (first_fault == 0) {
         first_fault = ~static_cast<std::uint64_t>(entry * faults + static_cast<int>(fault));
       }
@@ -92,7 +112,11 @@ struct CountWinnersKernel {
     if (first_fault != 0) Kokkos::atomic_fetch_max(&running->first, first_fault);
     if (most_k > most_shortlisted) Kokkos::atomic_fetch_max(&running->most_k, most_k);
     const index_t in_team = team.scan(own).total;
-    if (team.rank() == 0) team_firsts[team.index()] = in_team;
+    longest = static_cast<index_t>(~team.least(~static_cast<std::uint64_t>(longest)));
+    if (team.rank() == 0) {
+      team_firsts[team.index()] = in_team;
+      Kokkos::atomic_fetch_max(&running->longest, longest);
+    }
     if (!is_last_team(team, &running->arrived)) return;
 
     const index_t winners = counts_to_offsets(team, team_firsts, team.count());
@@ -103,7 +127,7 @@ struct CountWinnersKernel {
                                     no_index, SegmentFault::none}
                    : SegmentSummary{no_index, 0, static_cast<index_t>(found / faults),
                                     static_cast<SegmentFault>(found % faults)};
-    team_firsts[team.count()] = summary->winners;
+    *totals = {summary->winners, load_relaxed(&running->longest)};
     total.store(0, summary->winners);
     *running = {};
   }
@@ -115,13 +139,15 @@ struct WritePlacesKernel {
 
   Counts counts;
   const index_t* team_firsts;
+  const SegmentTotals* totals;
   IndexSlots places;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    if (team_firsts[team.count()] == no_index) return;
-    scan_counts(team, share_of(counts.offsets.size(), team.index(), team.count()),
-                team_firsts[team.index()], counts,
-                [&](index_t entry, index_t place) { places.store(entry, place); });
+    if (totals->winners == no_index) return;
+    // With more, a GPU's threads would write too far apart.
+    constexpr int per_thread = Team::size == 1 ? 8 : 2;
+    scan_counts<per_thread>(team, counts.own_entries(team), team_firsts[team.index()], counts,
+                            [&](index_t entry, index_t place) { places.store(entry, place); });
   }
 };
 
@@ -153,25 +179,26 @@ class SegmentPlaces {
                 SegmentSummary* summary, IndexSlots total)
       : teams_(static_cast<int>(
             clamp(counts.offsets.size() / least_per_team, 1, Team::resident(exec)))),
-        team_firsts_(exec, teams_ + 1) {
+        team_firsts_(exec, teams_ + 1),
+        totals_(exec, 1) {
     using Counts = WinnerCounts<Offsets, Ks>;
     const ZeroedScratch<RunningFault, Exec> running(exec, 1);
     Team::launch(exec, "winnow::select::count_winners", teams_,
-                 CountWinnersKernel<Team, Counts>{counts, team_firsts_.data(), running.data(),
-                                                  summary, total});
-    Team::launch(exec, "winnow::select::write_places", teams_,
-                 WritePlacesKernel<Team, Counts>{counts, team_firsts_.data(), places});
+                 CountWinnersKernel<Team, Counts>{counts, team_firsts_.data(), totals_.data(),
+                                                  running.data(), summary, total});
+    Team::launch(
+        exec, "winnow::select::write_places", teams_,
+        WritePlacesKernel<Team, Counts>{counts, team_firsts_.data(), totals_.data(), places});
   }
 
-  /// Where kernels find the number of winners, or `no_index` after a fault.
-  const index_t* winners() const { return team_firsts_.data() + teams_; }
+  const SegmentTotals* totals() const { return totals_.data(); }
 
   template <class Order>
   void fill_rest(const Exec& exec, const Lines<typename Order::Value>& out) const {
     const auto teams =
         static_cast<int>(clamp(out.values.size / least_per_team, 1, Team::resident(exec)));
     Team::launch(exec, "winnow::select::fill_unused", teams,
-                 FillRestKernel<Team, Order>{out, winners()});
+                 FillRestKernel<Team, Order>{out, &totals()->winners});
   }
 
  private:
@@ -179,6 +206,7 @@ class SegmentPlaces {
 
   int teams_;
   Scratch<index_t, Exec> team_firsts_;
+  Scratch<SegmentTotals, Exec> totals_;
 };
 
 }  // namespace winnow::detail

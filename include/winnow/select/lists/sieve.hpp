@@ -165,11 +165,15 @@ class Sieve {
       if (offered > 2 * kept()) preview(chunk, first, pending);
     }
     const Prefix<int> slots = group_->scan(popcount(pending));
-    const std::uint32_t fitting =
-        size_ + slots.before + popcount(pending) <= capacity_ ? pending : 0;
-    append(chunk, first + group_->rank(), fitting, size_ + slots.before);
+    const int room = capacity_ - size_;
+    // If all items pass, threads take turns at the slots too, or they would all meet in one bank.
+    const bool take_turns = threads > 1 && slots.total == left;
+    std::uint32_t fitting = slots.before + popcount(pending) <= room ? pending : 0;
+    if (take_turns) fitting = pending & among_first(min(room, left));
+    append(chunk, first + group_->rank(), fitting,
+           size_ + (take_turns ? group_->rank() : slots.before), take_turns ? threads : 1);
     pending ^= fitting;
-    const bool all_fit = size_ + slots.total <= capacity_;
+    const bool all_fit = slots.total <= room;
     size_ += all_fit ? slots.total : group_->sum(popcount(fitting));
     return all_fit;
   }
@@ -207,13 +211,13 @@ class Sieve {
   /// Stores the bits of the items in place of their keys: most lanes have nothing to convert here.
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void append(const Chunk<T, Count>& chunk, std::uint32_t first,
-                                          std::uint32_t pending, int slot) const {
+                                          std::uint32_t pending, int slot, int step) const {
     E* to = entries_ + slot;
     const auto add = [&](int j) {
       // As one store, this would tie up a second register beside each item of the chunk.
       store_relaxed<std::uint32_t>(&to->index, first + j * threads);
       store_relaxed(&to->key, to_bits(chunk.items[j]));
-      ++to;
+      to += step;
     };
     if constexpr (threads == 1) {
       for (; pending != 0; pending &= pending - 1) add(lowest_bit(pending));

@@ -11,13 +11,6 @@ namespace winnow::detail {
 template <class Team, class Key>
 inline constexpr int band_rows = Team::size == 1 ? 64 / sizeof(Key) : warps_of<Team>;
 
-template <class Team, class Key, class Exec>
-index_t most_staged_winners(const Exec& exec) {
-  return Team::size == 1         ? most_shortlisted
-         : Team::Warp::lanes > 1 ? most_buffered_winners<Team, Key>(exec)
-                                 : 0;
-}
-
 template <class Team, class Order, class Items>
 struct StagedRowsKernel {
   using T = typename Order::Value;
@@ -39,6 +32,10 @@ struct StagedRowsKernel {
   int room;
   Lines<T> out;
   Claims* claims;
+
+  static index_t bytes(index_t room) {
+    return index_t{sizeof(Shared)} + index_t{sizeof(E)} * band * room;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t bands() const { return ceil_div(rows.rows, band); }
 
@@ -118,7 +115,20 @@ struct StagedRowsKernel {
   }
 };
 
-/// Enqueues all pieces of all rows, for a k up to `most_staged_winners`.
+/// Whether staging beats reading each row by itself. For rows that are long beside k, that holds on
+/// a GPU even if a multiprocessor has room for only one team.
+template <class Order, class Items, class Exec>
+bool is_worth_staging(const Exec& exec, const Rows& rows) {
+  using Team = warp_task_team_t<Exec, Order>;
+  using Kernel = StagedRowsKernel<Team, Order, Items>;
+  constexpr index_t least_items_per_winner = 32;
+  if (Team::size == 1) return rows.k <= most_shortlisted;
+  return rows.k <= most_buffered_winners<Team, typename Order::Key>(exec) ||
+         (rows.length >= least_items_per_winner * rows.k &&
+          Kernel::bytes(buffer_entries(rows.k)) <= largest_team_memory<Team>(exec));
+}
+
+/// Enqueues all pieces of all rows, where that `is_worth_staging`.
 template <class Order, class Exec, class Items>
 void run_staged(const Exec& exec, const Items& items, const Rows& rows,
                 const Lines<typename Order::Value>& out) {
@@ -129,10 +139,9 @@ void run_staged(const Exec& exec, const Items& items, const Rows& rows,
   constexpr int least_room = Team::size == 1 ? 1024 : warp_buffer_entries<Team>;
   const auto room = static_cast<int>(max(buffer_entries(rows.k), least_room));
   const Kernel kernel{items, rows, room, out, claims.data()};
-  const auto bytes = static_cast<index_t>(sizeof(typename Kernel::Shared) +
-                                          sizeof(typename Kernel::E) * Kernel::band * room);
   launch_with_memory<Team>(exec, "winnow::select::staged_rows",
-                           claiming_teams<Team>(exec, kernel.bands() * rows.pieces), bytes, kernel);
+                           claiming_teams<Team>(exec, kernel.bands() * rows.pieces),
+                           Kernel::bytes(room), kernel);
 }
 
 }  // namespace winnow::detail
