@@ -16,7 +16,7 @@ struct Ignores {
 };
 
 struct TakesInt {
-  KOKKOS_FUNCTION void operator()(Index /*slot*/, int /*index*/) const {}
+  KOKKOS_FUNCTION void operator()(std::size_t /*slot*/, int /*index*/) const {}
 };
 
 SPACE_TEST("numbers out of range") {
@@ -39,6 +39,8 @@ SPACE_TEST("numbers out of range") {
   CHECK_REFUSED(winnow::computed(Signed(-3, 3), [](std::size_t i) { return i; }),
                 "winnow::computed: the function takes unsigned integers, but would be passed -3; "
                 "let it take std::int64_t");
+  using Plane = Kokkos::MDRangePolicy<TestType, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
+  CHECK_NOTHROW(winnow::computed(Plane({-1, 0}, {3, 3}), [](Index i, std::size_t) { return i; }));
   CHECK_NOTHROW(winnow::computed(Signed(-3, 3), [](int i) { return i; }));
   CHECK_REFUSED(winnow::for_each_hit(exec, winnow::computed(Index{1} << 32, Ignores{}), TakesInt{}),
                 "winnow::for_each_hit: the function takes 32-bit integers, but would be passed "

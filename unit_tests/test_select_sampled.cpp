@@ -6,6 +6,7 @@ namespace test {
 
 namespace detail = winnow::detail;
 
+/// Enough for a CPU to sample. A GPU takes more, so tests also hand it a plan.
 constexpr Index sampled = 2'200'003;
 
 template <class Exec, bool Largest = false, class T>
@@ -24,6 +25,13 @@ void check_ranks(const std::vector<T>& items) {
       winnow::kth_smallest(Exec(), view, rank, out);
       CHECK(identical({value_of(out), winnow::kth_smallest(Exec(), view, rank)}, twice));
     }
+    if (const auto plan = detail::plan_bracket<Exec>(n, rank + 1, detail::Goal::value)) {
+      constexpr auto best = Largest ? detail::Direction::largest : detail::Direction::smallest;
+      Kokkos::deep_copy(out, T{7});
+      detail::select_kth<detail::Ordering<T, best>>(Exec(), detail::FlatSource<T>{view.data(), n},
+                                                    rank + 1, plan, out.data());
+      CHECK(identical({value_of(out)}, gather(items, {order[rank]})));
+    }
   }
 }
 
@@ -41,6 +49,7 @@ SPACE_TEST("kth_smallest at any rank, bit for bit") {
     check_ranks<TestType>(ambiguous_items(n));
     check_ranks<TestType, true>(random_items<std::int8_t>(n, -128, 127));
   }
+  check_ranks<TestType, true>(random_items<double>(sampled, -1000, 1000));
   const Vector<float, TestType> three("three", 3);
   CHECK_THROWS_AS(winnow::kth_smallest(TestType(), three, 3), std::invalid_argument);
   CHECK_THROWS_AS(winnow::kth_smallest(TestType(), three, -1), std::invalid_argument);
@@ -61,14 +70,23 @@ SPACE_TEST("kth_smallest on input that is sorted, or nearly all infinite") {
 }
 
 SPACE_TEST("large k from a sampled bound") {
-  const Indices ks{500, 1025, 200'000};
-  REQUIRE(detail::plan_bracket<TestType>(sampled, ks.back(), detail::Goal::bound));
+  constexpr Index k = 200'000;
+  const auto check = [&](const std::vector<float>& items) {
+    check_selection<TestType>(items, {500, 1025, k});
+    const Vector<float, TestType> values("values", k);
+    const Vector<Index, TestType> indices("indices", k);
+    const auto plan = detail::plan_bracket<TestType>(sampled, k, detail::Goal::bound).value();
+    detail::with_winners<detail::Direction::smallest>(
+        to_view<TestType>(items), detail::slots_of(values), detail::IndexSlots(indices),
+        [&](const auto& winners) { detail::select_by_radix(TestType(), winners, k, plan); });
+    CHECK(identical(to_vector(indices), serial_best(items, k)));
+  };
   auto items = random_items<float>(sampled, 0, 10'000'000);
-  check_selection<TestType>(items, ks);
+  check(items);
   std::sort(items.begin(), items.end(), std::greater<>{});
-  check_selection<TestType>(items, ks);
-  check_selection<TestType>(ambiguous_items(sampled), ks);
-  check_selection<TestType>(std::vector<float>(sampled, nan), ks);
+  check(items);
+  check(ambiguous_items(sampled));
+  check(std::vector<float>(sampled, nan));
 }
 
 using Order = detail::Ordering<float, detail::Direction::smallest>;

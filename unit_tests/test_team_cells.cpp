@@ -71,18 +71,36 @@ struct OnePerBin {
   }
 };
 
-TEST_CASE("random bins count as scattered, and those of a stencil on a mesh do not") {
-  constexpr int slots = 50'000'000;
-  const auto is_scattered = [](const std::vector<int>& bins) {
+TEST_CASE("random bins go through the spool, and those of a stencil on a mesh do not") {
+  using Rule = detail::PlainRule<Index, winnow::Sum>;
+  using Walk = detail::RowWalk<detail::BatchShape<8, 1, 1>>;
+  constexpr int slots = 1 << 22;
+  constexpr int n = 100'000;
+  const auto is_scattered = [&](std::vector<int> bins) {
+    Indices expected(slots);
+    for (int i = 1; i < n; ++i) ++expected[bins[i]];
+    bins[0] = -1;
+    const OnePerBin producer{bins.data(), n};
+    Indices totals(slots);
+    Index strays = 0;
+    detail::RunningStrays running{};
+    const detail::Destination<Rule> to{
+        {slots}, {slots, slots}, 0, {totals.data(), 1, slots}, {detail::IndexSlots(&strays), {}}};
+    // Two ranges, whose lists take several rounds.
+    detail::TeamLaunches<detail::HostTeam, Host, Rule, OnePerBin, Walk>{Host(), producer, Walk{n},
+                                                                        to,     &running, 3}
+        .with_spool({2, 21, 4096});
+    CHECK(identical(totals, expected));
+    CHECK(strays == 1);
     bool found = false;
-    detail::HostTeam::launch(Host(), "sample", 1,
-                             detail::IsScatteredKernel<detail::HostTeam, OnePerBin>{
-                                 {bins.data(), std::ssize(bins)}, {slots}, &found});
+    detail::HostTeam::launch(
+        Host(), "sample", 1,
+        detail::IsScatteredKernel<detail::HostTeam, OnePerBin>{producer, {slots}, &found});
     return found;
   };
-  auto bins = random_items<int>(100'000, 0, slots - 1);
+  auto bins = random_items<int>(n, 0, slots - 1);
   CHECK(is_scattered(bins));
-  for (int i = 0; i < std::ssize(bins); ++i) bins[i] = i + i % 4 * 1'000'000;
+  for (int i = 0; i < n; ++i) bins[i] = i + i % 4 * 1'000'000;
   CHECK_FALSE(is_scattered(bins));
 }
 

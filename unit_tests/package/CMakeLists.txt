@@ -20,6 +20,11 @@ set(here ${CMAKE_CURRENT_BINARY_DIR})
 list(JOIN WINNOW_LAYERS "$<SEMICOLON>" layers)
 winnow_add_package_test(moved -DCMAKE_PREFIX_PATH=${here}/moved/winnow "-DLAYERS=${layers}"
                         -DMPI_CXX_COMPILER=${MPI_CXX_COMPILER})
+add_test(NAME package_other_kokkos COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR}
+  -S ${CMAKE_CURRENT_SOURCE_DIR}/other_kokkos -B ${here}/other_kokkos
+  -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_PREFIX_PATH=${here}/moved/winnow)
+set_tests_properties(package_other_kokkos PROPERTIES FIXTURES_REQUIRED moved LABELS package
+                     PASS_REGULAR_EXPRESSION "uses[ \n]+Kokkos[ \n]+1.2.3")
 winnow_add_package_test(archive -DCMAKE_PREFIX_PATH=${here}/archive/winnow)
 winnow_add_package_test(subdirectory -DWINNOW_SOURCE_DIR=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
 if(Git_FOUND)

@@ -116,7 +116,7 @@ SPACE_TEST("keep_largest and keep_largest_per_row break ties by position") {
 }
 
 SPACE_TEST("keep_largest among enough entries for a sample") {
-  constexpr Index n = 2'200'000;
+  constexpr Index n = winnow::detail::is_cpu<TestType> ? 2'200'000 : 8'400'007;
   constexpr Index length = 11;
   for (const Index levels : {Index{3}, Index{1} << 40}) {
     const auto values = random_items<double>(n, -levels, levels);

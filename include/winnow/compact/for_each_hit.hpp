@@ -18,7 +18,7 @@ void emit_each(const Call<Exec>& call, const Exec& exec, const S& source,
   static_assert(std::invocable<const Emit&, index_t, index_t>,
                 "winnow::for_each_hit: the emitter must take a slot and an index");
   // Neither a slot nor an index is above the last item's.
-  require_coordinates_fit<Emit>(call.name(), Grid<2>{{1, size_of(source)}});
+  require_coordinates_fit<Emit>(call.name(), Grid<2>{{size_of(source), size_of(source)}});
   with_marker(exec, source, predicate, [&](const auto& marker) {
     compact(exec, marker, EmitByFunctor<Emit>{{}, emit}, total);
   });

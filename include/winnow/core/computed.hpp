@@ -86,39 +86,51 @@ concept CallableAt = requires(const Function& function, Point<Rank> point, More&
   detail::call_at(function, point, point, std::make_integer_sequence<int, Rank>{}, more...);
 };
 
-template <class Index, class Function, class... More, int... Dimensions>
-auto call_without_narrowing(std::integer_sequence<int, Dimensions...>, const Function& function,
-                            const Index* indices, More&... more)
-    -> decltype(void(function({indices[Dimensions]}..., more...)));
+template <class Index, class Function, class... More, int... Before, int... After>
+auto call_without_narrowing(std::integer_sequence<int, Before...>,
+                            std::integer_sequence<int, After...>, const Function& function,
+                            const index_t* others, const Index& index, More&... more)
+    -> decltype(void(function(others[Before]..., {index}, others[After]..., more...)));
 
-/// A function whose parameters hold every Index. Braces forbid narrowing, and exclude `auto`.
-template <class Function, class Index, int Rank, class... More>
-concept TakesAll = requires(const Function& function, const Index* indices, More&... more) {
-  detail::call_without_narrowing(std::make_integer_sequence<int, Rank>{}, function, indices,
-                                 more...);
+/// A function whose parameter At holds every Index. Braces forbid narrowing, and exclude `auto`.
+template <class Function, class Index, int At, int Rank, class... More>
+concept TakesAll = requires(const Function& function, const index_t* others, Index index,
+                            More&... more) {
+  detail::call_without_narrowing(std::make_integer_sequence<int, At>{},
+                                 std::make_integer_sequence<int, Rank - At - 1>{}, function, others,
+                                 index, more...);
 };
+
+template <class Function, int At, class... More, int Rank>
+void require_coordinates_fit_from(const char* call, const Grid<Rank>& grid) {
+  constexpr bool takes_int = TakesAll<Function, std::int32_t, At, Rank, More...>;
+  constexpr bool takes_unsigned = TakesAll<Function, std::uint32_t, At, Rank, More...>;
+  constexpr bool is_wide = TakesAll<Function, std::uint64_t, At, Rank, More...>;
+  if constexpr (takes_int != takes_unsigned) {
+    constexpr index_t most = is_wide     ? highest<index_t>
+                             : takes_int ? highest<std::int32_t>
+                                         : highest<std::uint32_t>;
+    constexpr index_t least = takes_int ? lowest<std::int32_t> : 0;
+    const index_t first = grid.origin[At];
+    const index_t last = first + grid.extents[At] - 1;
+    if (first < least || last > most) {
+      throw_invalid_argument(call, std::string("the function takes ") +
+                                       (last > most || takes_int ? "32-bit" : "unsigned") +
+                                       " integers, but would be passed " +
+                                       std::to_string(last > most ? last : first) +
+                                       "; let it take std::int64_t");
+    }
+  }
+  if constexpr (At + 1 < Rank) require_coordinates_fit_from<Function, At + 1, More...>(call, grid);
+}
 
 /// Refuses coordinates that would wrap around in a function's 32-bit or unsigned parameters.
 template <class Function, class... More, int Rank>
 void require_coordinates_fit(const char* call, const Grid<Rank>& grid) {
-  constexpr bool wide = TakesAll<Function, std::int64_t, Rank, More...> ||
-                        TakesAll<Function, std::uint64_t, Rank, More...>;
-  constexpr bool takes_int = TakesAll<Function, std::int32_t, Rank, More...>;
-  if constexpr (takes_int || TakesAll<Function, std::uint32_t, Rank, More...>) {
-    constexpr index_t most = wide        ? highest<index_t>
-                             : takes_int ? highest<std::int32_t>
-                                         : highest<std::uint32_t>;
-    constexpr index_t least = takes_int ? -most - 1 : 0;
-    for (int d = 0; d < Rank; ++d) {
-      const index_t last = grid.origin[d] + grid.extents[d] - 1;
-      if (grid.extents[d] == 0 || (grid.origin[d] >= least && last <= most)) continue;
-      throw_invalid_argument(call, std::string("the function takes ") +
-                                       (last > most || takes_int ? "32-bit" : "unsigned") +
-                                       " integers, but would be passed " +
-                                       std::to_string(last > most ? last : grid.origin[d]) +
-                                       "; let it take std::int64_t");
-    }
+  for (int d = 0; d < Rank; ++d) {
+    if (grid.extents[d] == 0) return;
   }
+  require_coordinates_fit_from<Function, 0, More...>(call, grid);
 }
 
 /// `Computed` has the sentence for a function that cannot be called, which stays the only error.

@@ -202,11 +202,8 @@ struct MoveRunsKernel {
   }
 };
 
-template <class Exec, class Pass>
-void partition_by_teams(const Exec& exec, const Pass& pass) {
-  // A large tile writes fewer partial sectors. Wide words would spill if two teams shared the
-  // registers.
-  using Team = team_t<Exec, 512, sizeof(typename Pass::Word) == sizeof(std::uint32_t) ? 2 : 1>;
+template <class Team, class Exec, class Pass>
+void partition_in(const Exec& exec, const Pass& pass) {
   using Runs = PartitionRuns<Team, Pass>;
   // Many short runs even out the end, at one counter per bin each. A run's counters have 32 bits.
   constexpr int runs_per_team = 8;
@@ -224,6 +221,20 @@ void partition_by_teams(const Exec& exec, const Pass& pass) {
   using Move = MoveRunsKernel<Team, Pass>;
   launch_with_memory<Team>(exec, "winnow::partition::move", runs, sizeof(typename Move::Shared),
                            Move{work, bit_width(pass.bins - 1)});
+}
+
+/// A large tile writes fewer partial sectors. With wide words it takes a multiprocessor's
+/// registers, and more shared memory than some GPUs have.
+template <class Exec, class Pass>
+void partition_by_teams(const Exec& exec, const Pass& pass) {
+  constexpr bool is_wide = sizeof(typename Pass::Word) > sizeof(std::uint32_t);
+  using Team = team_t<Exec, 512, is_wide ? 1 : 2>;
+  if constexpr (is_wide) {
+    constexpr index_t bytes = sizeof(typename MoveRunsKernel<Team, Pass>::Shared);
+    if (bytes > largest_team_memory<Team>(exec))
+      return partition_in<team_t<Exec, 256, 2>>(exec, pass);
+  }
+  partition_in<Team>(exec, pass);
 }
 
 }  // namespace winnow::detail

@@ -88,16 +88,16 @@ struct LogBinner {
 
   KOKKOS_FORCEINLINE_FUNCTION int operator()(T value) const {
     const auto item = static_cast<double>(value);
+    if (is_nan(value)) return Outliers::nan;
+    if (item < low) return Outliers::below;
+    if (item > high) return Outliers::above;
     const float position = (rough_log2(static_cast<float>(item)) - first_log) * per_log;
     const int guess = position > 0 && position < static_cast<float>(bins)
                           ? min(static_cast<int>(position), bins - 1)
                           : 0;
     const double below = edges[guess];
     const double above = edges[guess + 1];
-    if (is_nan(value)) return Outliers::nan;
     if (below <= item && item < above) return guess;
-    if (item < low) return Outliers::below;
-    if (item > high) return Outliers::above;
     return last_at_most(item, bins, [&](int at) { return edges[at]; });
   }
 };

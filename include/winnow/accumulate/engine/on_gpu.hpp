@@ -19,7 +19,7 @@ struct TeamKernel {
   Condition condition{};
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
-    if (!AllNear && !condition.holds()) return;
+    if (!condition.holds()) return;
     const Share share = share_for(team);
     if (to.section > 0 && share.section.count == 0) return;
     TeamFunnel<Rule> funnel(team, {AllNear, Producer::repeatable}, plan, far, share.first_slot,
@@ -85,7 +85,7 @@ struct TeamLaunches {
   void without_spool(Condition condition) const {
     const TeamPlan layout = plan(0);
     if (layout.cache_bits == 0) {
-      launch<true>("winnow::accumulate::in_window", layout, {0, 1}, {}, {});
+      launch<true>("winnow::accumulate::in_window", layout, {0, 1}, {}, condition);
     } else {
       launch<false>("winnow::accumulate::through_cache", layout, {0, 1}, {}, condition);
     }
