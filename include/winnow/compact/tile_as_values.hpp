@@ -86,6 +86,15 @@ struct TileAsValues {
   }
 };
 
+template <class Exec, class Marker>
+void copy_in_one_pass(const Exec& exec, const Marker& marker, const Slots<typename Marker::T>& out,
+                      IndexSlots total) {
+  using Team = compact_team_t<Exec>;
+  using Tiles = TileAsValues<Team, Marker>;
+  const index_t tiles = max(ceil_div(marker.size(), Tiles::tile_items), 1);
+  launch_one_pass<Team>(exec, Tiles{marker, out}, static_cast<int>(tiles), total);
+}
+
 /// As `compact`, and with one read of the source where the back end allows.
 template <class Exec, class Marker, class Items>
 void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& emitter,
@@ -93,9 +102,7 @@ void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& 
   using Team = compact_team_t<Exec>;
   if constexpr (Team::may_wait && !std::same_as<Marker, StoredWords> &&
                 sizeof(typename Items::value_type) <= mark_batch_bytes) {
-    using Tiles = TileAsValues<Team, Marker>;
-    const index_t tiles = max(ceil_div(marker.size(), Tiles::tile_items), 1);
-    launch_one_pass<Team>(exec, Tiles{marker, emitter.out}, static_cast<int>(tiles), total);
+    copy_in_one_pass(exec, marker, emitter.out, total);
   } else {
     compact(exec, marker, emitter, total);
   }
