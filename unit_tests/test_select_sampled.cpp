@@ -191,7 +191,7 @@ SPACE_TEST("winners find their places by counting their betters") {
     const auto items = random_items<float>(k, 1, 300);
     const auto source = to_view<TestType>(items);
     std::vector<Order::Key> keys(k);
-    std::transform(items.begin(), items.end(), keys.begin(), Order::key);
+    for (Index i = 0; i < k; ++i) keys[i] = Order::key(items[i]);
     Indices numbers(k);
     std::iota(numbers.begin(), numbers.end(), 0);
     const auto listed_keys = to_view<TestType>(keys);
