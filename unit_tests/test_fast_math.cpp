@@ -69,12 +69,33 @@ SPACE_TEST("the least of a bin, among subnormal numbers under fast math") {
   CHECK(identical(to_vector(least), floats_with({3, 7})));
 }
 
+struct AddBin {
+  const int* bins;
+  template <class To>
+  KOKKOS_FUNCTION void operator()(Index i, To& to) const {
+    to.add(bins[i], bins[i]);
+  }
+};
+
+template <class Exec>
+void add_by_accumulator(const Vector<int, Exec>& bins, const Vector<float, Exec>& totals) {
+  const winnow::Accumulator accumulator(Exec(), totals);
+  const AddBin add{bins.data()};
+  Kokkos::parallel_for(
+      Range<Exec>(0, std::ssize(bins)), KOKKOS_LAMBDA(Index i) { add(i, accumulator); });
+  accumulator.finish(Exec());
+}
+
 SPACE_TEST("sums under fast math") {
   const auto bins = random_items<int>(100'001, 0, 9);
   std::vector<float> expected(10);
-  for (const int bin : bins) expected[bin] += static_cast<float>(bin);
+  for (const int bin : bins) expected[bin] += static_cast<float>(3 * bin);
   const Vector<float, TestType> totals("totals", 10);
-  winnow::scatter_add(TestType(), to_view<TestType>(bins), to_view<TestType>(bins), totals);
+  const auto view = to_view<TestType>(bins);
+  winnow::scatter_add(TestType(), view, view, totals);
+  winnow::scatter(TestType(), Range<TestType>(0, std::ssize(bins)), totals, winnow::Sum{},
+                  AddBin{view.data()});
+  add_by_accumulator<TestType>(view, totals);
   CHECK(to_vector(totals) == expected);
 }
 
