@@ -7,23 +7,12 @@
 
 namespace perf {
 
-struct AddOne {
-  const int* bins;
-  const double* values;
-
-  /// `to` is a Sink or an Accumulator.
-  template <class To>
-  KOKKOS_FUNCTION void operator()(Index i, To& to) const {
-    to.add(bins[i], values[i]);
-  }
-};
-
 void add_row_of(Contest& contest, Index n, int n_bins, Pattern pattern, bool exact = false) {
   const auto bins = make_values<int>(n, pattern, n_bins, 2);
   const auto values = make_values<double>(n);
   const Vector<double> totals("totals", n_bins);
   const Kokkos::View<int> rejected("rejected");
-  const AddOne add_one{bins.data(), values.data()};
+  const AddOne<double> add_one{bins.data(), values.data()};
   const auto check = time_scatter_view(contest, totals, n, add_one);
   if (exact) {
     contest.time(

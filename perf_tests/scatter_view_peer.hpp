@@ -7,6 +7,19 @@
 
 namespace perf {
 
+/// The body that adds each value to its bin.
+template <class T>
+struct AddOne {
+  const int* bins;
+  const T* values;
+
+  /// `to` is a Sink, an Accumulator or a ThroughAccess.
+  template <class To>
+  KOKKOS_FUNCTION void operator()(Index i, To& to) const {
+    to.add(bins[i], values[i]);
+  }
+};
+
 template <class Access>
 struct ThroughAccess {
   Access& access;

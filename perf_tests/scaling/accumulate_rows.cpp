@@ -17,16 +17,6 @@ struct Particles {
   Kokkos::View<int> rejected{"rejected"};
 };
 
-struct Deposit {
-  const int* cells;
-  const float* charges;
-
-  template <class To>
-  KOKKOS_FUNCTION void operator()(Index i, To& to) const {
-    to.add(cells[i], charges[i]);
-  }
-};
-
 /// `scatter(cells, charges, totals, rejected...)` is a call that adds to its target in both forms.
 template <class Scatter>
 Forms time_scatter(Contest& contest, const Particles& all, const Scatter& scatter) {
@@ -43,7 +33,7 @@ void add_row_of(Contest& contest, Index n) {
   const Particles all(n);
   const Forms forms = time_scatter(
       contest, all, [](const auto&... arguments) { winnow::scatter_add(Exec(), arguments...); });
-  const Deposit deposit{all.cells.data(), all.charges.data()};
+  const AddOne<float> deposit{all.cells.data(), all.charges.data()};
   forms.time("winnow scatter", all.totals, [&] {
     winnow::scatter(Exec(), Range(0, n), all.totals, winnow::Sum{}, deposit, all.rejected);
   });
