@@ -30,6 +30,10 @@ SPACE_TEST("scatter_add for every number of bins") {
     std::sort(bins.begin(), bins.end());
     check_add<TestType, double>(bins, n_bins);
     check_add<TestType, double>(std::vector<int>(100'000, bins.back()), n_bins);
+    bins = random_items<int>(100'000, 0, 63);
+    for (int i = 0; i < std::ssize(bins); ++i)
+      bins[i] = static_cast<int>((bins[i] + i / 8) % n_bins);
+    check_add<TestType, double>(bins, n_bins);
   }
 }
 

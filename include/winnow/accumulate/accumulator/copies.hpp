@@ -98,7 +98,7 @@ class Copies {
     const int group = is_cpu<Exec> ? count_ : gpu_group;
     if constexpr (std::same_as<Total, Real>) {
       if (target_.is_one_row()) {
-        const Range copies{0, owned_.data() == nullptr ? 0 : count_};
+        const Range copies{0, owned_count()};
         const FoldCopies<Rule> fold{slots_.data, stride_, copies, group, target_.places};
         return end_with("winnow::accumulate::fold", fold.size(), fold);
       }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/accumulate/accumulator/copies.hpp>
+#include <winnow/backend/thread_numbers.hpp>
 
 namespace winnow::detail {
 
@@ -60,21 +61,19 @@ class ByThreads {
 
  public:
   ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
-      : token_(exec),
-        last_thread_(token_.size() - 1),
-        has_own_copies_(token_.size() == 1 ||
-                        Totals::bytes_of_one(target) * token_.size() <= cpu_cached_bytes()),
-        copies_(call, exec, target, has_own_copies_ && token_.size() > 1 ? token_.size() : 0),
+      : numbers_(exec),
+        last_thread_(numbers_.count() - 1),
+        has_own_copies_(last_thread_ == 0 ||
+                        Totals::bytes_of_one(target) * numbers_.count() <= cpu_cached_bytes()),
+        copies_(call, exec, target, has_own_copies_ && last_thread_ > 0 ? numbers_.count() : 0),
         own_copies_(has_own_copies_ ? copies_.owned_count() : 0) {
     if (!has_own_copies_) make_outboxes(call, exec);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
                                        typename Rule::Total value) const {
+    const int number = numbers_.own();
     if (!holds) return;
-    // A CPU thread's token is its number, and needs no release. Inside the user's `omp parallel`, a
-    // kernel may run on the calling thread alone, whose number can be past those of Kokkos.
-    const int number = token_.acquire();
     if (number < own_copies_) [[likely]]
       return Rule::add_to(copies_.owned(number, place), value);
     const int thread = min(number, last_thread_);
@@ -96,7 +95,7 @@ class ByThreads {
 
  private:
   void make_outboxes(const Call<Exec>& call, const Exec& exec) {
-    const int threads = token_.size();
+    const int threads = numbers_.count();
     const int stripes = Stripes<Rule>::count_for(threads);
     const auto shape = Outbox<Rule>::Shape::for_items(
         Outbox<Rule>::items_within(cpu_team_bytes / threads) / 2, stripes);
@@ -108,7 +107,7 @@ class ByThreads {
     launch_range(exec, "winnow::accumulate::start", threads, ClearOutbox<Rule>{outboxes_});
   }
 
-  Kokkos::Experimental::UniqueToken<Exec, Kokkos::Experimental::UniqueTokenScope::Global> token_;
+  ThreadNumbers<Exec> numbers_;
   int last_thread_;
   bool has_own_copies_;
   Totals copies_;

@@ -64,15 +64,18 @@ class Outbox {
   }
 
   /// Now and then a slot that misses the cache takes its place there, so hot slots soon have one.
+  /// It does so at once if the slot that it drives out is near, as when bins come nearly sorted.
   KOKKOS_FORCEINLINE_FUNCTION void add(Slot slot, const Partial& value) const {
     constexpr std::uint32_t misses_per_entry = 32;
     Record& cached = cache_[slot * golden_word >> (word_bits - shape_.cache_bits)];
     if (cached.slot == slot && Rule::can_grow(cached.partial()))
       return cached.set(slot, Rule::combine(cached.partial(), value));
-    if (list(slot, value) % misses_per_entry != 0) [[likely]]
+    const Slot near = Slot{2} << shape_.cache_bits;
+    const bool sweeps = cached.slot - slot + near < 2 * near;
+    if (!sweeps && list(slot, value) % misses_per_entry != 0) [[likely]]
       return;
     evict(cached);
-    cached.set(slot, Rule::identity());
+    cached.set(slot, sweeps ? value : Rule::identity());
   }
 
   KOKKOS_FUNCTION void empty_cache() const {
