@@ -59,6 +59,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_word(const Items& items, Place pl
   for (int done = 0; done < word_bits; done += Shape::count) {
     typename Items::value_type buffer[Shape::count];
     const typename Items::value_type* batch = nullptr;
+    will_read_ahead<Shape>(items, place);
     bits |= test_batch<Shape>(items, place, test, buffer, batch) << done;
     place = {place.first + Shape::span, place.available - Shape::span};
   }
