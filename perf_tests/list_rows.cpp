@@ -178,20 +178,53 @@ void add_list_rows() {
   add_row("other-per-segment-300", [](Contest& c) { per_segment(c, large / 4, 300, 0, 20); });
   add_row("other-per-segment-power", [](Contest& c) { per_segment(c, large / 4, 4, 0.9, 8); });
   add_row("other-per-segment-long", [](Contest& c) { per_segment(c, large / 4, 1e6, 1, 2000); });
+  add_row("other-per-segment-large-k",
+          [](Contest& c) { per_segment(c, large / 4, 3e4, 0.3, 8000); });
   add_row("other-per-segment-small", [](Contest& c) { per_segment(c, 100'000, 10, 0.5, 4); });
 
   // Both sides of each switch between strategies.
-  const Index shapes[][2] = {
-      {8, 2},          {32, 4},           {32, 16},         {32, 17},          {170, 12},
-      {171, 12},       {256, 8},          {257, 8},         {256, 128},        {256, 129},
-      {1024, 512},     {1024, 513},       {4096, 128},      {4096, 129},       {4096, 1024},
-      {4096, 1025},    {65536, 128},      {65536, 129},     {65536, 1025},     {65536, 11'000},
-      {65536, 12'000}, {120'000, 50},     {130'000, 50},    {1'000'003, 5000}, {1 << 24, 10},
-      {1 << 24, 1000}, {1 << 24, 11'199}, {1 << 24, 11'200}};
+  const Index shapes[][2] = {{8, 2},
+                             {32, 4},
+                             {32, 16},
+                             {32, 17},
+                             {170, 12},
+                             {171, 12},
+                             {256, 8},
+                             {257, 8},
+                             {256, 128},
+                             {256, 129},
+                             {1024, 512},
+                             {1024, 513},
+                             {4096, 128},
+                             {4096, 129},
+                             {4096, 1024},
+                             {4096, 1025},
+                             {65536, 128},
+                             {65536, 129},
+                             {65536, 512},
+                             {65536, 513},
+                             {65536, 1025},
+                             {65536, 3000},
+                             {65536, 40'000},
+                             {1'400'000, 12'000},
+                             {1'500'000, 12'000},
+                             {1'400'000, 100'000},
+                             {1'500'000, 100'000},
+                             {300'000, 1000},
+                             {1'000'003, 1000},
+                             {65536, 11'000},
+                             {65536, 12'000},
+                             {120'000, 50},
+                             {130'000, 50},
+                             {1'000'003, 5000},
+                             {1 << 24, 10},
+                             {1 << 24, 1000},
+                             {1 << 24, 11'199},
+                             {1 << 24, 11'200}};
   for (const auto& [columns, k] : shapes) {
     add("sweep-rows-" + std::to_string(columns) + "-" + std::to_string(k), columns, k);
   }
-  const Index tuned[][2] = {{128, 12}, {4096, 32}, {65536, 1024}};
+  const Index tuned[][2] = {{128, 12}, {4096, 32}, {65536, 1024}, {60'000, 30'000}};
   for (const auto& shape : tuned) {
     const std::string id = "sweep-rows-" + std::to_string(shape[0]);
     add(id + "-descending", shape[0], shape[1], Pattern::descending);

@@ -69,6 +69,26 @@ SPACE_TEST("no rows, no columns, and more places than columns") {
   CHECK_THROWS_AS(winnow::smallest_k_per_row(exec, values, values, indices), invalid_argument);
 }
 
+// A CPU never chooses rounds, and a GPU chooses large buffers only for very long rows.
+SPACE_TEST("winners that outgrow a team's memory, in rounds and in large buffers") {
+  namespace detail = winnow::detail;
+  using Order = detail::Ordering<float, detail::Direction::smallest>;
+  const detail::TeamRows rows{{2, 50'001, 40'000}};
+  for (const Kind kind : kinds) {
+    const auto items = items_of(kind, rows.rows * rows.length);
+    const auto source = to_view<TestType>(items);
+    for (const Index reread_per_winner : {0, 100}) {
+      CAPTURE(kind, reread_per_winner);
+      const Matrix<float, TestType> values("values", rows.rows, rows.k);
+      const Matrix<Index, TestType> indices("indices", rows.rows, rows.k);
+      detail::run_in_teams<Order, detail::large_task_team_t<TestType>>(
+          TestType(), detail::FlatSource<float>{source.data(), std::ssize(items)}, rows,
+          rows.load(), detail::lines_of(values, indices), {}, reread_per_winner);
+      check_winners(items, rows.length, values, indices);
+    }
+  }
+}
+
 // A failure to spread only costs time, so no result would show it.
 TEST_CASE("keys of the usual distributions are spread, and a crowd of ties is not") {
   namespace detail = winnow::detail;

@@ -44,6 +44,14 @@ SPACE_TEST("column-major rows") {
   check_largest<TestType, int>(least, -least - 1, itself);
 }
 
+SPACE_TEST("column-major rows with a large k, which are copied a few at a time") {
+  const Index shapes[][2] = {{8, 1100}, {13, 4097}, {77, 3001}, {35, 70'001}};
+  for (const auto& [rows, columns] : shapes) {
+    check_rows<TestType>(random_items<double>(rows * columns, -9999, 9999), columns, 1050,
+                         std::identity{});
+  }
+}
+
 SPACE_TEST("computed rows") {
   check_largest<TestType, std::uint8_t>(0, 255, [](const auto& matrix) {
     return winnow::computed(matrix.extent(0), matrix.extent(1), matrix);

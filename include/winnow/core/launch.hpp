@@ -50,6 +50,12 @@ void clear_words(const Exec& exec, std::uint32_t* words, index_t count) {
                ClearWords<Exec>{words, count});
 }
 
+/// The greatest of a group's values, which are as for its `least`.
+template <class Group, std::unsigned_integral T>
+KOKKOS_FORCEINLINE_FUNCTION T greatest(const Group& group, T value) {
+  return ~group.least(static_cast<T>(~value));
+}
+
 /// True in the one team that gets here last, which then sees what all teams wrote before.
 /// `*arrived` must be zero at the launch, and is zero again after it.
 template <class Team>

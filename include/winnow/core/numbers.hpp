@@ -30,8 +30,9 @@ using index_t = std::int64_t;
 /// Items per word of a mask.
 inline constexpr int word_bits = 32;
 
-/// 2^32 over the golden ratio. The high bits of a product with it are well mixed.
+/// About 2^32 and 2^64 over the golden ratio. The high bits of a product with them are well mixed.
 inline constexpr std::uint32_t golden_word = 0x9E3779B1U;
+inline constexpr std::uint64_t golden_long = 0x9E3779B97F4A7C15U;
 
 template <class T>
 inline constexpr T highest = std::numeric_limits<T>::max();

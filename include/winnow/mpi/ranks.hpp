@@ -11,8 +11,7 @@ namespace winnow::detail {
 
 /// Folds a word into a code by which ranks compare what they hold.
 constexpr std::uint64_t fold_code(std::uint64_t code, std::uint64_t word) {
-  constexpr std::uint64_t golden = 0x9E3779B97F4A7C15U;
-  const std::uint64_t product = (code + word + 1) * golden;
+  const std::uint64_t product = (code + word + 1) * golden_long;
   return product ^ (product >> 32U);
 }
 

@@ -71,9 +71,8 @@ struct DrawSample {
   std::uint64_t seed;
 
   KOKKOS_FUNCTION void operator()(index_t run) const {
-    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
-    std::uint64_t bits = (static_cast<std::uint64_t>(run) + seed * golden_ratio) * golden_ratio;
-    bits = (bits ^ (bits >> 32U)) * golden_ratio;
+    std::uint64_t bits = (static_cast<std::uint64_t>(run) + seed * golden_long) * golden_long;
+    bits = (bits ^ (bits >> 32U)) * golden_long;
     sample[run] = items(run << stride_bits | static_cast<index_t>(bits >> (64 - stride_bits)));
   }
 };

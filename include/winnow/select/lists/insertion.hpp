@@ -45,6 +45,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
   for (int first = (length - 1) & -Shape::count; first >= 0; first -= Shape::count) {
     typename Order::Value buffer[Shape::count];
     const auto* items = load_batch<Shape>(list, {first, length - first}, buffer);
+    const int filled = min(k, length - first);
     WINNOW_UNROLL
     for (int j = Shape::count - 1; j >= 0; --j) {
       if (first + j >= length) continue;
@@ -52,7 +53,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
       Entry<Key> carried{static_cast<std::uint32_t>(first + j), key};
       WINNOW_UNROLL
       for (int at = 0; at < most_inserted; at += per_group) {
-        if (at < k) carried = pass_down(at, key, carried);
+        if (at < filled) carried = pass_down(at, key, carried);
       }
     }
   }

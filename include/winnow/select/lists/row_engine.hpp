@@ -3,37 +3,66 @@
 
 #include <winnow/select/engine.hpp>
 #include <winnow/select/lists/staged_rows.hpp>
+#include <winnow/select/lists/transpose.hpp>
 
 namespace winnow::detail {
 
-/// Large teams take the rows whose buffers would leave a multiprocessor too few small ones.
-template <class Order, class Exec, class Items>
-void run_in_fitting_teams(const Exec& exec, const Items& items, const TeamRows& tasks,
-                          const Lines<typename Order::Value>& out,
-                          const PieceWinners<typename Order::Value>& pieces = {}) {
-  using Small = task_team_t<Exec>;
-  constexpr index_t least_small_teams = 3;
-  constexpr index_t entry_bytes = sizeof(Entry<typename Order::Key>);
-  if (least_small_teams * buffer_entries(tasks.k) * entry_bytes >
-      largest_team_memory<Small>(exec)) {
-    run_in_teams<Order, large_task_team_t<Exec>>(exec, items, tasks, tasks.load(), out, pieces);
-  } else {
-    run_in_teams<Order, Small>(exec, items, tasks, tasks.load(), out, pieces);
-  }
-}
-
-/// Runs `run_pieces(pieces)`, and then the tasks that merge the pieces if there are several.
+/// Cuts the rows into `turns` pieces per team, or fewer. Runs `run_pieces(cut_rows, winners)`, and
+/// then the tasks that merge the pieces if a row has several.
 template <class Order, class Exec, class RunPieces>
-void run_and_merge(const Exec& exec, const Rows& rows, const Lines<typename Order::Value>& out,
+void run_and_merge(const Exec& exec, Rows rows, int turns, const Lines<typename Order::Value>& out,
                    RunPieces&& run_pieces) {
   using T = typename Order::Value;
+  // The threads of a CPU differ more in their pace.
+  const int all_turns = turns * (is_cpu<Exec> ? 4 : 1);
+  rows.pieces =
+      choose_splitting<T, task_team_t<Exec>>(exec, rows.rows * rows.length, rows.k, all_turns)
+          .pieces(rows.length, rows.k);
   const PieceScratch<T, Exec> scratch(exec, rows.piece_winners());
   const PieceWinners<T> pieces = scratch.winners();
-  run_pieces(pieces);
+  run_pieces(rows, pieces);
   if (rows.pieces == 1) return;
   const TeamRows merging{rows.merging()};
   run_in_fitting_teams<Order>(exec, FlatSource<T>{pieces.values, rows.piece_winners()}, merging,
-                              pieces.leading_to(out));
+                              merging.load(), pieces.leading_to(out));
+}
+
+template <class Order, class Exec, class Items>
+void select_in_teams(const Exec& exec, const Items& items, const Rows& rows,
+                     const Lines<typename Order::Value>& out) {
+  run_and_merge<Order>(exec, rows, 1, out, [&](const Rows& cut, const auto& pieces) {
+    run_in_fitting_teams<Order>(exec, items, TeamRows{cut}, cut.load(), out, pieces);
+  });
+}
+
+/// The rows of a column-major source that the bound on scratch lets be copied at once, or zero if
+/// they are too few to fill its sectors or to keep the teams busy.
+template <class T, class Exec>
+index_t rows_per_copy(const Exec& exec, const Rows& rows) {
+  constexpr index_t bytes_per_winner = 40;
+  constexpr index_t most_bytes = 256 << 20;
+  constexpr index_t granule = 8;
+  const index_t row_bytes = rows.length * index_t{sizeof(T)};
+  const index_t bytes = rows.rows * (row_bytes / 64 + rows.k * bytes_per_winner) + (4 << 20);
+  const index_t affordable = min(bytes, most_bytes) / row_bytes;
+  if (affordable >= rows.rows) return rows.rows < granule ? 0 : rows.rows;
+  const index_t most = affordable / granule * granule;
+  if (most < max(granule, large_task_team_t<Exec>::resident(exec) * 3 / 4)) return 0;
+  return ceil_div(ceil_div(rows.rows, ceil_div(rows.rows, most)), granule) * granule;
+}
+
+/// Spares a column-major source the fetching of each sector once for every row in it.
+template <class Order, class Exec, class Items>
+void select_from_copies(const Exec& exec, const Items& items, const Rows& rows, index_t at_once,
+                        const Lines<typename Order::Value>& out) {
+  using T = typename Order::Value;
+  const Scratch<T, Exec> copy(exec, at_once * rows.length);
+  for (index_t first = 0; first < rows.rows; first += at_once) {
+    const Rows band{min(at_once, rows.rows - first), rows.length, rows.k};
+    transpose_rows(exec, items, {first, first + band.rows}, rows.length, copy.data());
+    select_in_teams<Order>(exec, FlatSource<T>{copy.data(), band.rows * rows.length}, band,
+                           out.from(first));
+  }
 }
 
 /// One row after another, each by all teams.
@@ -51,9 +80,8 @@ void select_row_by_row(const Exec& exec, const Items& items, const Rows& rows,
 
 /// Enqueues the selection from at least one row, for a k from 1 to the rows' length.
 template <class Order, class Exec, class Items>
-void select_rows(const Exec& exec, const Items& items, Rows rows,
+void select_rows(const Exec& exec, const Items& items, const Rows& rows,
                  const Lines<typename Order::Value>& out) {
-  using T = typename Order::Value;
   using Team = warp_task_team_t<Exec, Order>;
   // A team sorts this many winners in the time that the launches for one row take.
   constexpr index_t winners_worth_launches = 700;
@@ -77,23 +105,22 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
     if (routing.to_lane(any_row))
       return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
   }
-  constexpr bool may_stage = Items::may_be_columnar && warp_buffer_entries<Team> != 0;
-  bool staged = false;
-  if constexpr (may_stage) staged = columnar && is_worth_staging<Order, Items>(exec, rows);
-  if (routing.to_warp(any_row) && !staged) {
-    return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
-  }
-
-  const int turns = (staged ? band_rows<Team, typename Order::Key> : 1) * (Team::size == 1 ? 4 : 1);
-  rows.pieces =
-      choose_splitting<T, task_team_t<Exec>>(exec, n, rows.k, turns).pieces(rows.length, rows.k);
-  run_and_merge<Order>(exec, rows, out, [&](const PieceWinners<T>& pieces) {
-    if constexpr (may_stage) {
-      if (staged)
-        return run_staged<Order>(exec, items, rows, rows.pieces == 1 ? out : pieces.as_output());
+  [[maybe_unused]] const index_t copied =
+      columnar ? rows_per_copy<typename Order::Value>(exec, rows) : 0;
+  if constexpr (Items::may_be_columnar && warp_buffer_entries<Team> != 0) {
+    if (columnar && is_worth_staging<Order, Items>(exec, rows, copied > 0)) {
+      constexpr int band = band_rows<Team, typename Order::Key>;
+      return run_and_merge<Order>(exec, rows, band, out, [&](const Rows& cut, const auto& pieces) {
+        run_staged<Order>(exec, items, cut, cut.pieces == 1 ? out : pieces.as_output());
+      });
     }
-    run_in_fitting_teams<Order>(exec, items, TeamRows{rows}, out, pieces);
-  });
+  }
+  if (routing.to_warp(any_row))
+    return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
+  if constexpr (Items::may_be_columnar) {
+    if (copied > 0) return select_from_copies<Order>(exec, items, rows, copied, out);
+  }
+  select_in_teams<Order>(exec, items, rows, out);
 }
 
 }  // namespace winnow::detail

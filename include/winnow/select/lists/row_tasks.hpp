@@ -27,7 +27,7 @@ struct Rows {
   Rows merging() const { return {rows, pieces * k, k}; }
 
   index_t piece_winners() const { return pieces == 1 ? 0 : count() * k; }
-  TeamLoad load() const { return {count(), k, count() * k}; }
+  TeamLoad load() const { return {count(), k, count() * k, ceil_div(length, pieces)}; }
 };
 
 /// All rows go the same way, so none is deferred.

@@ -138,14 +138,14 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   }
   run_in_warps<Order>(exec, items, tasks, bounds.segments, routing, out);
   if (deferred == 0) return;
-  using Team = task_team_t<Exec>;
-  const index_t winners_in_all = bounds.capacity + piece_winners;
-  run_in_teams<Order, Team>(exec, items, tasks.queue,
-                            {deferred + pieces, bounds.most_k, winners_in_all}, out, piece_out);
+  const TeamLoad load{deferred + pieces, bounds.most_k, bounds.capacity + piece_winners,
+                      bounds.items, bounds.items / bounds.segments};
+  run_in_fitting_teams<Order>(exec, items, tasks.queue, load, out, piece_out);
   if (pieces == 0) return;
-  run_in_teams<Order, Team>(
+  run_in_fitting_teams<Order>(
       exec, FlatSource<T>{piece_out.values, piece_winners}, tasks.merging_queue,
-      {pieces / 2, bounds.most_k, min(bounds.capacity, piece_winners)}, piece_out.leading_to(out));
+      {pieces / 2, bounds.most_k, min(bounds.capacity, piece_winners), piece_winners},
+      piece_out.leading_to(out));
 }
 
 }  // namespace winnow::detail

@@ -48,14 +48,9 @@ struct WinnerCounts {
   Ks ks;
   index_t items;
 
-  /// A GPU team asks for the start of its share at once, since it reads few entries at a time.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION Range own_entries(const Team& team) const {
-    constexpr int most_ahead = Team::size == 1 ? 0 : 1 << 14;
-    const Range share = share_of(offsets.size(), team.index(), team.count());
-    offsets.will_read(team, share.first,
-                      static_cast<int>(min(share.last - share.first, most_ahead)));
-    return share;
+    return share_of(offsets.size(), team.index(), team.count());
   }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t length(index_t segment) const {
@@ -112,7 +107,7 @@ struct CountWinnersKernel {
     if (first_fault != 0) Kokkos::atomic_fetch_max(&running->first, first_fault);
     if (most_k > most_shortlisted) Kokkos::atomic_fetch_max(&running->most_k, most_k);
     const index_t in_team = team.scan(own).total;
-    longest = static_cast<index_t>(~team.least(~static_cast<std::uint64_t>(longest)));
+    longest = static_cast<index_t>(greatest(team, static_cast<std::uint64_t>(longest)));
     if (team.rank() == 0) {
       team_firsts[team.index()] = in_team;
       Kokkos::atomic_fetch_max(&running->longest, longest);

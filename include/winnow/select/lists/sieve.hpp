@@ -51,9 +51,12 @@ class Sieve {
  public:
   Sieve() = default;
 
-  /// The buffer must have room for 2 k entries, and for 64. The list has at least k items.
-  KOKKOS_FORCEINLINE_FUNCTION Sieve(const Group& group, E* buffer, int room, int k)
+  /// The buffer must have room for 2 k entries, and for 64. With `after`, only the items that it
+  /// beats count. The list has at least k that do.
+  KOKKOS_FORCEINLINE_FUNCTION Sieve(const Group& group, E* buffer, int room, int k,
+                                    const E* after = nullptr)
       : group_(&group),
+        after_(after),
         entries_(buffer),
         capacity_(k > room / 4 ? room : min(4 * k + max(2 * threads, 128), room)),
         k_(k) {}
@@ -64,7 +67,7 @@ class Sieve {
   KOKKOS_FORCEINLINE_FUNCTION void sample(const List& list, int room) {
     static_assert(threads == 1);
     constexpr int least_items_per_winner = 64;
-    if (list.size() < index_t{least_items_per_winner} * k_) return;
+    if (after_ != nullptr || list.size() < index_t{least_items_per_winner} * k_) return;
     const double balanced = std::sqrt(static_cast<double>(list.size() * k_)) / 2;
     size_ = static_cast<int>(min(balanced, room));
     const index_t stride = list.size() / size_;
@@ -138,16 +141,16 @@ class Sieve {
     return low_bits(static_cast<int>((count + threads - 1 - group_->rank()) / threads));
   }
 
-  /// The items that are no worse than the bound. Ties with it pass only up to its index.
+  /// The items that are no worse than a bound. Ties with it pass only up to its index.
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t passing(const Chunk<T, Count>& chunk,
-                                                    std::uint32_t first) const {
-    const bool all_ties = bound_.index >= first + (Count * threads - 1);
+                                                    std::uint32_t first, const E bound) const {
+    const bool all_ties = bound.index >= first + (Count * threads - 1);
     std::uint32_t bits = 0;
-    if (all_ties || bound_.key != Order::best_key)
-      bits = up_to(chunk, bound_.key - (all_ties ? 0 : 1));
-    if (all_ties || bound_.index < first) return bits;
-    return bits | (up_to(chunk, bound_.key) & among_first(bound_.index - first + 1));
+    if (all_ties || bound.key != Order::best_key)
+      bits = up_to(chunk, bound.key - (all_ties ? 0 : 1));
+    if (all_ties || bound.index < first) return bits;
+    return bits | (up_to(chunk, bound.key) & among_first(bound.index - first + 1));
   }
 
   /// Appends the `pending` items of a chunk that pass. If some do not fit, it leaves those pending
@@ -158,7 +161,8 @@ class Sieve {
     Chunk<T, Count> chunk;
     chunk.rounds = static_cast<int>(static_cast<unsigned>(left + threads - 1) / threads);
     load(left, chunk);
-    pending &= among_first(left) & passing(chunk, first);
+    pending &= among_first(left) & passing(chunk, first, bound_);
+    if (after_ != nullptr) pending &= ~passing(chunk, first, *after_);
     const int offered = group_->sum(popcount(pending));
     if (offered == 0) return true;
     if constexpr (threads > 1) {
@@ -291,6 +295,7 @@ class Sieve {
   }
 
   const Group* group_ = nullptr;
+  const E* after_ = nullptr;
   E* entries_ = nullptr;
   int capacity_ = 0;
   int k_ = 0;

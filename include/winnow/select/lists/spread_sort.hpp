@@ -85,7 +85,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool sort_by_spreading(const Group& group, E* entrie
     worst = max(worst, entries[at].key);
   });
   best = group.least(best);
-  worst = ~group.least(static_cast<Key>(~worst));
+  worst = greatest(group, worst);
   if (density <= 0 || best == worst) return false;
 
   E* spread_entries = entries + size;
@@ -97,7 +97,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool sort_by_spreading(const Group& group, E* entrie
   const int fullest = count_classes(group, entries, size, next_places,
                                     ((size - 1) * density >> Spread::density_bits) + 1,
                                     [&](Key key) { return spread.slot(key); });
-  const auto per_slot = static_cast<int>(~group.least(~static_cast<std::uint32_t>(fullest)));
+  const auto per_slot = static_cast<int>(greatest(group, static_cast<std::uint32_t>(fullest)));
   if (per_slot > most_per_slot) return false;
 
   for_own(group, size, [&](int at) {

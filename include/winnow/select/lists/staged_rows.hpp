@@ -115,17 +115,15 @@ struct StagedRowsKernel {
   }
 };
 
-/// Whether staging beats reading each row by itself. For rows that are long beside k, that holds on
-/// a GPU even if a multiprocessor has room for only one team.
+/// Whether staging is the quickest way. For long rows that cannot be copied, that holds on a GPU
+/// even if a multiprocessor has room for only one team.
 template <class Order, class Items, class Exec>
-bool is_worth_staging(const Exec& exec, const Rows& rows) {
+bool is_worth_staging(const Exec& exec, const Rows& rows, bool can_copy) {
   using Team = warp_task_team_t<Exec, Order>;
   using Kernel = StagedRowsKernel<Team, Order, Items>;
-  constexpr index_t least_items_per_winner = 32;
   if (Team::size == 1) return rows.k <= most_shortlisted;
   return rows.k <= most_buffered_winners<Team, typename Order::Key>(exec) ||
-         (rows.length >= least_items_per_winner * rows.k &&
-          Kernel::bytes(buffer_entries(rows.k)) <= largest_team_memory<Team>(exec));
+         (!can_copy && Kernel::bytes(buffer_entries(rows.k)) <= largest_team_memory<Team>(exec));
 }
 
 /// Enqueues all pieces of all rows, where that `is_worth_staging`.

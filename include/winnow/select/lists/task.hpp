@@ -14,8 +14,9 @@ inline constexpr index_t most_task_winners = index_t{1} << 29;
 /// The largest k of a list that is longer than a task can be.
 inline constexpr index_t most_winners_of_huge_list = index_t{1} << 20;
 
-/// The entries of a buffer that leaves room between cuts to k.
+/// The entries of a buffer that leaves room between cuts to k, and the reverse.
 KOKKOS_FORCEINLINE_FUNCTION constexpr index_t buffer_entries(index_t k) { return 5 * k / 2; }
+KOKKOS_FORCEINLINE_FUNCTION constexpr int winners_within(int entries) { return 2 * entries / 5; }
 
 inline constexpr int team_buffer_entries = buffer_entries(most_shortlisted);
 
@@ -90,15 +91,16 @@ KOKKOS_FORCEINLINE_FUNCTION void load_chunk(const List& list, index_t first, int
   }
 }
 
-/// Returns the winners of a task whose k is not zero, which the group reads by itself.
+/// Returns the winners of a task whose k is not zero, which the group reads by itself. `after` is
+/// as for a Sieve.
 template <class Order, bool WithinRow, class Group, class Items>
-KOKKOS_FORCEINLINE_FUNCTION const auto* sieve_task(const Group& group, const Task& task,
-                                                   const Items& items,
-                                                   Entry<typename Order::Key>* buffer, int room) {
+KOKKOS_FORCEINLINE_FUNCTION const auto* sieve_task(
+    const Group& group, const Task& task, const Items& items, Entry<typename Order::Key>* buffer,
+    int room, const Entry<typename Order::Key>* after = nullptr) {
   using C = chunk_t<Group, Items>;
   constexpr int span = C::count * Group::size;
   const auto list = slice<WithinRow>(items, task.first, task.length);
-  Sieve<Group, Order> sieve(group, buffer, room, static_cast<int>(task.k));
+  Sieve<Group, Order> sieve(group, buffer, room, static_cast<int>(task.k), after);
   if constexpr (Group::size == 1) sieve.sample(list, room);
   const auto length = static_cast<std::uint32_t>(task.length);
   std::uint32_t first = 0;
@@ -116,10 +118,11 @@ template <class Order, class Group, class Items>
 KOKKOS_FORCEINLINE_FUNCTION void store_winners(const Group& group, const Task& task,
                                                const Items& items,
                                                const Entry<typename Order::Key>* winners,
-                                               const Lines<typename Order::Value>& out) {
+                                               const Lines<typename Order::Value>& out,
+                                               int first_place = 0) {
   const auto line = out.from(task.line);
   for_own(group, static_cast<int>(task.k),
-          [&](int place) { line.template store<Order>(task, items, place, winners[place]); });
+          [&](int at) { line.template store<Order>(task, items, first_place + at, winners[at]); });
   group.barrier();
 }
 

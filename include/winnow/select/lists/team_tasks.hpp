@@ -91,39 +91,81 @@ class PieceScratch {
   Scratch<index_t, Exec> indices_;
 };
 
+/// A task whose winners are found in rounds, each of which reads its list again.
+template <class E>
+struct alignas(vector_bytes) TaskInRounds {
+  TeamTask task;  ///< with the k of this round
+  int done;       ///< the winners of earlier rounds
+  int left;       ///< those of later ones
+  E last;         ///< of those that are done
+
+  /// Shares the `wanted` winners evenly among the fewest rounds.
+  KOKKOS_FORCEINLINE_FUNCTION void start_round(int found, int wanted, int most_per_round) {
+    const int k = (wanted - 1) / ((wanted - 1) / most_per_round + 1) + 1;
+    task.k = k;
+    done = found;
+    left = wanted - k;
+  }
+};
+
+/// The team's memory holds a TaskInRounds, where it takes no registers, and then the buffer.
 template <class Team, class Order, class Items, class Tasks>
 struct TeamTasksKernel {
   using E = Entry<typename Order::Key>;
-
-  /// The team's memory holds the task, where it takes no registers, and then the buffer.
-  static constexpr int task_bytes = 64;
-  static_assert(sizeof(TeamTask) <= task_bytes);
 
   Items items;
   Tasks tasks;
   Lines<typename Order::Value> out;
   Lines<typename Order::Value> pieces_out;
-  int room;  ///< of that buffer
+  int room;                ///< of that buffer
+  index_t longest_reread;  ///< longer lists whose k outgrows it take a large buffer instead
   E* large_buffers;
   Claims* claims;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
-    auto& task = *reinterpret_cast<TeamTask*>(memory);
+    auto& own = *reinterpret_cast<TaskInRounds<E>*>(memory);
+    E* buffer = reinterpret_cast<E*>(&own + 1);
     for_claimed(team, tasks.count(), claims, [&](index_t at) {
-      if (team.rank() == 0) task = tasks[at];
+      if (team.rank() == 0) own.task = tasks[at];
       team.barrier();
-      const auto run = [&](E* buffer, int entries) {
-        const E* winners =
-            sieve_task<Order, Tasks::within_rows>(team, task, items, buffer, entries);
-        store_winners<Order>(team, task, items, winners, task.is_piece ? pieces_out : out);
-      };
-      // Two copies of the code let a GPU address its shared memory directly.
-      if (buffer_entries(task.k) <= room) {
-        run(reinterpret_cast<E*>(memory + task_bytes), room);
+      // Two copies of the code let a GPU address its shared memory directly in the usual case.
+      if (buffer_entries(own.task.k) <= room) {
+        run(team, own.task, buffer, room);
       } else if constexpr (Tasks::may_have_large_k) {
-        run(large_buffers + buffer_entries(task.buffer), static_cast<int>(buffer_entries(task.k)));
+        run_in_rounds(team, own, buffer);
       }
     });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION const E* run(const Team& team, const TeamTask& task, E* buffer,
+                                           int entries, int done = 0,
+                                           const E* after = nullptr) const {
+    const E* winners =
+        sieve_task<Order, Tasks::within_rows>(team, task, items, buffer, entries, after);
+    store_winners<Order>(team, task, items, winners, task.is_piece ? pieces_out : out, done);
+    return winners;
+  }
+
+  /// A large buffer takes all winners in one round.
+  KOKKOS_FORCEINLINE_FUNCTION void run_in_rounds(const Team& team, TaskInRounds<E>& own,
+                                                 E* own_buffer) const {
+    const TeamTask& task = own.task;
+    const bool rereads = task.length <= longest_reread;
+    const int entries = rereads ? room : static_cast<int>(buffer_entries(task.k));
+    const auto k = static_cast<int>(task.k);
+    team.barrier();
+    if (team.rank() == 0) own.start_round(0, k, rereads ? winners_within(room) : k);
+    for (;;) {
+      team.barrier();
+      const bool is_last = own.left == 0;
+      const E* winners =
+          run(team, task, rereads ? own_buffer : large_buffers + buffer_entries(task.buffer),
+              entries, own.done, own.done == 0 ? nullptr : &own.last);
+      if (is_last) return;
+      if (team.rank() != 0) continue;
+      own.last = winners[task.k - 1];
+      own.start_round(own.done + static_cast<int>(task.k), own.left, winners_within(room));
+    }
   }
 };
 
@@ -132,27 +174,64 @@ struct TeamLoad {
   index_t tasks;
   index_t most_k;
   index_t winners;  ///< of all tasks together
+  index_t longest = longest_task;
+  index_t mean_length = longest;
 };
+
+/// The entries of the buffer in a team's memory. A k that cannot fit there may be a mere bound.
+template <class Team, class E, class Exec>
+index_t room_for(const Exec& exec, const TeamLoad& load) {
+  constexpr index_t entry_bytes = sizeof(E);
+  constexpr index_t least = max(team_buffer_entries, (32 << 10) / entry_bytes);
+  const index_t most =
+      (largest_team_memory<Team>(exec) - index_t{sizeof(TaskInRounds<E>)}) / entry_bytes;
+  const index_t k =
+      buffer_entries(load.most_k) <= most ? load.most_k : min(load.most_k, load.mean_length);
+  return clamp(buffer_entries(k), least, most);
+}
+
+/// A GPU reads so many items per winner again in less time than it sorts in its global memory.
+/// Strided items take a sector each, and computed ones may cost as much.
+template <class Team, class Items>
+constexpr int items_worth_rereading() {
+  if (Team::size == 1) return 0;
+  return std::same_as<Items, FlatSource<typename Items::value_type>> ? 128 : 8;
+}
 
 template <class Order, class Team, class Exec, class Items, class Tasks>
 void run_in_teams(const Exec& exec, const Items& items, const Tasks& tasks, const TeamLoad& load,
                   const Lines<typename Order::Value>& out,
-                  const PieceWinners<typename Order::Value>& pieces = {}) {
+                  const PieceWinners<typename Order::Value>& pieces = {},
+                  index_t reread_per_winner = items_worth_rereading<Team, Items>()) {
   using Kernel = TeamTasksKernel<Team, Order, Items, Tasks>;
-  constexpr index_t entry_bytes = sizeof(typename Kernel::E);
-  constexpr index_t roomy_bytes = 32 << 10;
-  const index_t wanted =
-      max(buffer_entries(load.most_k), max(team_buffer_entries, roomy_bytes / entry_bytes));
-  const bool fits = Kernel::task_bytes + wanted * entry_bytes <= largest_team_memory<Team>(exec);
-  const index_t room = fits ? wanted : team_buffer_entries;
+  using E = typename Kernel::E;
+  const auto room = static_cast<int>(room_for<Team, E>(exec, load));
+  const index_t longest_reread = reread_per_winner * winners_within(room);
+  const bool fits = buffer_entries(load.most_k) <= room || load.longest <= longest_reread;
   const ZeroedScratch<Claims, Exec> claims(exec, 1);
-  const Scratch<typename Kernel::E, Exec> large_buffers(exec,
-                                                        fits ? 0 : buffer_entries(load.winners));
+  const Scratch<E, Exec> large_buffers(exec, fits ? 0 : buffer_entries(load.winners));
   launch_with_memory<Team>(exec, "winnow::select::team_tasks",
                            static_cast<int>(min(load.tasks, Team::resident(exec))),
-                           Kernel::task_bytes + room * entry_bytes,
-                           Kernel{items, tasks, out, pieces.as_output(), static_cast<int>(room),
+                           sizeof(TaskInRounds<E>) + room * sizeof(E),
+                           Kernel{items, tasks, out, pieces.as_output(), room, longest_reread,
                                   large_buffers.data(), claims.data()});
+}
+
+/// Large teams take the tasks whose buffers would leave a multiprocessor too few small ones.
+template <class Order, class Exec, class Items, class Tasks>
+void run_in_fitting_teams(const Exec& exec, const Items& items, const Tasks& tasks,
+                          const TeamLoad& load, const Lines<typename Order::Value>& out,
+                          const PieceWinners<typename Order::Value>& pieces = {}) {
+  using Small = task_team_t<Exec>;
+  using E = Entry<typename Order::Key>;
+  constexpr index_t least_small_teams = 3;
+  const index_t bytes = room_for<Small, E>(exec, load) * index_t{sizeof(E)};
+  if (load.most_k > most_shortlisted &&
+      least_small_teams * bytes > largest_team_memory<Small>(exec)) {
+    run_in_teams<Order, large_task_team_t<Exec>>(exec, items, tasks, load, out, pieces);
+  } else {
+    run_in_teams<Order, Small>(exec, items, tasks, load, out, pieces);
+  }
 }
 
 }  // namespace winnow::detail
