@@ -87,27 +87,33 @@ SPACE_TEST("keys out of range are reported, and listed after the last bucket") {
                   std::invalid_argument);
 }
 
-// CPUs never choose this strategy, so this is where CI sees its logic.
-TEST_CASE("the partition of GPU teams, on the host") {
+// Neither a CPU nor a GPU with ample shared memory chooses this, so this is where it runs.
+SPACE_TEST("the partition of small GPU teams") {
   namespace detail = winnow::detail;
-  for (const int n_bins : {27, 32, 256}) {
-    const auto keys = random_items<int>(10'001, 0, n_bins - 1);
-    Indices indices(keys.size());
-    Indices offsets(n_bins + 1);
-    std::vector<std::uint32_t> words;
-    words.reserve(keys.size());
-    for (const int key : keys) {
-      words.push_back(key * detail::partition_tile + words.size() % detail::partition_tile);
+  using Team = detail::small_partition_team_t<TestType>;
+  if constexpr (Team::size == 1 || Team::Warp::lanes > 1) {
+    constexpr int index_bits = 40;
+    using Pass = detail::DigitPass<detail::FlatSource<std::uint64_t>, detail::StoreWord<Index>>;
+    static_assert(sizeof(typename detail::MoveRunsKernel<Team, Pass>::Shared) < 62 << 10);
+    for (const int n_bins : {27, 32, 256}) {
+      const Index n = n_bins == 27 ? 320'003 * Team::Warp::lanes : 10'001;
+      const auto keys = random_items<int>(n, 0, n_bins - 1);
+      std::vector<std::uint64_t> words(n);
+      for (Index i = 0; i < n; ++i) words[i] = Index{keys[i]} << index_bits | i;
+      const auto input = to_view<TestType>(words);
+      const Vector<std::uint64_t, TestType> spare("spare", n);
+      const Vector<Index, TestType> indices("indices", n);
+      const Vector<Index, TestType> offsets("offsets", n_bins + 1);
+      const Pass pass{{input.data(), n},
+                      index_bits,
+                      n_bins,
+                      {spare.data(), detail::slots_of(indices), index_bits},
+                      offsets.data()};
+      detail::partition_in<Team>(TestType(), pass);
+      const SerialBuckets expected(keys, n_bins);
+      CHECK(to_vector(offsets) == expected.offsets);
+      CHECK(identical(to_vector(indices), expected.indices));
     }
-    using Pass = detail::DigitPass<detail::FlatSource<std::uint32_t>, detail::StoreIndex<Index>>;
-    detail::partition_by_teams(Host(), Pass{{words.data(), std::ssize(words)},
-                                            detail::partition_tile_bits,
-                                            n_bins,
-                                            {{indices.data(), 1, std::ssize(keys)}},
-                                            offsets.data()});
-    const SerialBuckets expected(keys, n_bins);
-    CHECK(offsets == expected.offsets);
-    CHECK(identical(indices, expected.indices));
   }
 }
 

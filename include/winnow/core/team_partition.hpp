@@ -115,15 +115,11 @@ struct MoveRunsKernel {
     }
     std::uint16_t* places = shared.warp_places[team.rank() / Warp::lanes];
     const Range tiles = runs.own_tiles(team);
+    Word words[count];
+    if (tiles.first < tiles.last) load_tile(team, tiles.first, words);
     for (index_t tile = tiles.first; tile < tiles.last; ++tile) {
       const index_t first = tile * Runs::tile_items;
       const auto items = static_cast<int>(min(pass.words.size() - first, Runs::tile_items));
-      // Words past the end get the very last places, which are never written out.
-      Word words[count];
-      WINNOW_UNROLL
-      for (Word& word : words) word = static_cast<Word>(pass.bins - 1) << pass.shift;
-      runs.visit_tile(team, tile, [&](int j, Word word) { words[j] = word; });
-
       Ranks ranks;
       rank_in_warp(places, words, ranks);
       team.barrier();
@@ -133,8 +129,17 @@ struct MoveRunsKernel {
       for (int j = 0; j < count; ++j)
         shared.sorted[places[pass.bin_of(words[j])] + ranks[j]] = words[j];
       team.barrier();
+      if (tile + 1 < tiles.last) load_tile(team, tile + 1, words);
       write_tile(team, shared, first, items);
     }
+  }
+
+  /// Words past the end get the very last places, which are never written out.
+  KOKKOS_FORCEINLINE_FUNCTION void load_tile(const Team& team, index_t tile,
+                                             Word (&words)[count]) const {
+    WINNOW_UNROLL
+    for (Word& word : words) word = static_cast<Word>(runs.pass.bins - 1) << runs.pass.shift;
+    runs.visit_tile(team, tile, [&](int j, Word word) { words[j] = word; });
   }
 
   /// Counts the warp's words by bin, and gives each its rank within its bin.
@@ -223,6 +228,10 @@ void partition_in(const Exec& exec, const Pass& pass) {
                            Move{work, bit_width(pass.bins - 1)});
 }
 
+/// Its tile of the widest words fits in 64 KiB of shared memory.
+template <class Exec>
+using small_partition_team_t = team_t<Exec, 256, 2>;
+
 /// A large tile writes fewer partial sectors. With wide words it takes a multiprocessor's
 /// registers, and more shared memory than some GPUs have.
 template <class Exec, class Pass>
@@ -232,7 +241,7 @@ void partition_by_teams(const Exec& exec, const Pass& pass) {
   if constexpr (is_wide) {
     constexpr index_t bytes = sizeof(typename MoveRunsKernel<Team, Pass>::Shared);
     if (bytes > largest_team_memory<Team>(exec))
-      return partition_in<team_t<Exec, 256, 2>>(exec, pass);
+      return partition_in<small_partition_team_t<Exec>>(exec, pass);
   }
   partition_in<Team>(exec, pass);
 }
