@@ -38,6 +38,32 @@ SPACE_TEST("exact sums for every number of bins and range of values") {
   }
 }
 
+/// Each bin gets 1e200, its own number and -1e200 in turn.
+struct CancellingTurns {
+  Index n_bins;
+  KOKKOS_FUNCTION double operator()(Index i) const {
+    const Index turn = i / n_bins % 3;
+    return turn == 1 ? static_cast<double>(i % n_bins) : static_cast<double>(1 - turn) * 1e200;
+  }
+};
+
+struct BinsInTurn {
+  Index n_bins;
+  KOKKOS_FUNCTION Index operator()(Index i) const { return i % n_bins; }
+};
+
+SPACE_TEST("exact sums of so many items that a GPU gives many bins all blocks") {
+  constexpr Index n_bins = 20'000;
+  constexpr Index turns = 250;
+  constexpr Index n = 3 * turns * n_bins;
+  const Vector<double, TestType> totals("totals", n_bins);
+  winnow::scatter_add(TestType(), winnow::computed(n, BinsInTurn{n_bins}),
+                      winnow::computed(n, CancellingTurns{n_bins}), totals, winnow::exact);
+  std::vector<double> expected(n_bins);
+  for (Index bin = 0; bin < n_bins; ++bin) expected[bin] = static_cast<double>(turns * bin);
+  CHECK(identical(to_vector(totals), expected));
+}
+
 SPACE_TEST("exact sums that outgrow every partial") {
   const double largest_of_block = std::nextafter(0x1p33, 0);
   for (const Index n_bins : {2, 3000}) {

@@ -116,7 +116,11 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
   constexpr index_t small_totals = (16 << 20) / sizeof(Limbs);
   constexpr int ordinary_blocks = 3;
   const index_t affordable = totals_budget<Producer>(walk) / static_cast<index_t>(sizeof(Limbs));
-  const index_t wanted = min(places * Blocks::count, max(places * ordinary_blocks, small_totals));
+  // A GPU looks through totals of this size much sooner than it surveys the input.
+  const index_t cheap_totals = is_cpu<Exec> ? 0 : affordable / 8;
+  const bool has_all_blocks = places * Blocks::count <= max(small_totals, cheap_totals);
+  const index_t wanted =
+      has_all_blocks ? places * Blocks::count : max(places * ordinary_blocks, small_totals);
   Sections sections{places, min(min(wanted, affordable), highest<int>), Blocks::all};
 
   const Scratch<std::uint64_t, Exec> used(exec, 1);
