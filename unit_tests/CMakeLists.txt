@@ -59,18 +59,18 @@ foreach(name select select_sampled per_row_sources per_segment best_k scatter_ki
   endforeach()
 endforeach()
 
-function(winnow_add_fast_math_test name)
-  winnow_add_test(${name})
+function(winnow_use_fast_math target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(test_${name} PRIVATE -ffast-math)
-    target_link_options(test_${name} PRIVATE -ffast-math)
+    target_compile_options(${target} PRIVATE -ffast-math)
+    target_link_options(${target} PRIVATE -ffast-math)
   endif()
   if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(test_${name} PRIVATE --use_fast_math)
+    target_compile_options(${target} PRIVATE --use_fast_math)
   endif()
 endfunction()
 
-winnow_add_fast_math_test(fast_math)
+winnow_add_test(fast_math)
+winnow_use_fast_math(test_fast_math)
 
 # Each public header compiles alone.
 foreach(header winnow compact select accumulate ${WINNOW_LAYERS})

@@ -41,6 +41,8 @@ SPACE_TEST("only the last of billions of items matters") {
       CHECK(winnow::exact_sum(exec, source) == 1);
       CHECK(to_vector(winnow::scatter_argmin(exec, source, source, 2).indices) ==
             Indices{0, n - 1});
+      CHECK(to_vector(winnow::scatter_argmax(exec, source, source, 2).indices) ==
+            Indices{0, n - 1});
     }
   }
 }
@@ -91,6 +93,12 @@ SPACE_TEST("the other kinds of accumulation on billions of items, on a GPU") {
       const Vector<int, TestType> most("most", 2);
       winnow::scatter_max(exec, source, source, most);
       CHECK(to_vector(most) == std::vector{0, 1});
+      const auto least = to_view<TestType, int>({7, 7});
+      winnow::scatter_min(exec, source, source, least);
+      CHECK(to_vector(least) == std::vector{0, 1});
+      const auto bits = to_view<TestType, int>({2, 2});
+      winnow::scatter_or(exec, source, source, bits);
+      CHECK(to_vector(bits) == std::vector{2, 3});
       const Vector<double, TestType> totals("totals", 2);
       winnow::scatter_add(exec, source, source, totals, winnow::exact);
       CHECK(to_vector(totals) == std::vector<double>{0, 1});

@@ -4,6 +4,7 @@
 #include <winnow/mpi.hpp>
 
 #include <bit>
+#include <thread>
 
 namespace test {
 
@@ -145,6 +146,23 @@ SPACE_TEST("A sub-communicator has its own order, and the user's messages stay a
   CHECK(received == sent);
   MPI_Comm_free(&half);
 }
+
+#if KOKKOS_VERSION >= 40000  // Kokkos 3 refuses kernels from other host threads
+SPACE_TEST("Another host thread may select on the same instance meanwhile") {
+  constexpr int rounds = 20;
+  const auto all = awkward_items(20'000);
+  const auto own = own_view<TestType>(all, Split::uneven);
+  const auto whole = to_view<TestType>(all);
+  std::vector<winnow::Selection<double, typename TestType::memory_space>> alone(rounds);
+  std::thread other([&] {
+    for (auto& best : alone) best = winnow::smallest_k(TestType(), whole, 50);
+  });
+  for (int round = 0; round < rounds; ++round)
+    check_selection(mpi::smallest_k(world, TestType(), own, 50), all, 50);
+  other.join();
+  for (const auto& best : alone) check_selection(best, all, 50);
+}
+#endif
 
 SPACE_TEST("A bad k on one rank is refused on all, and the next call works") {
   const TestType exec;

@@ -9,6 +9,7 @@
 
 #include <numeric>
 #include <set>
+#include <thread>
 
 namespace test {
 
@@ -127,6 +128,20 @@ inline std::vector<Listed<double>> patterns() {
       random_matrix(2000, 5000, [](Index row) { return 2000 / (1 + row * 37 % 2000); })};
   for (std::size_t i = 4, unsorted = all.size(); i < unsorted; ++i) all.push_back(sorted(all[i]));
   return all;
+}
+
+/// Runs `make(i)` for each i below `count`, as many at once as this Kokkos allows.
+template <class Make>
+auto made_at_once(std::size_t count, const Make& make) {
+  std::vector<decltype(make(0))> made(count);
+#if KOKKOS_VERSION >= 40000
+  std::vector<std::thread> threads;
+  for (std::size_t i = 0; i < count; ++i) threads.emplace_back([&, i] { made[i] = make(i); });
+  for (auto& thread : threads) thread.join();
+#else
+  for (std::size_t i = 0; i < count; ++i) made[i] = make(i);
+#endif
+  return made;
 }
 
 }  // namespace test

@@ -115,6 +115,24 @@ SPACE_TEST("keep_largest and keep_largest_per_row break ties by position") {
   }
 }
 
+SPACE_TEST("host threads drop entries at once, on one instance") {
+  const auto all = patterns();
+  std::vector<Crs<double, TestType>> matrices;
+  matrices.reserve(all.size());
+  for (const Listed<double>& listed : all) matrices.push_back(to_crs<TestType>(listed));
+  const auto results = made_at_once(all.size(), [&](std::size_t i) {
+    return std::array{sparse::drop_below(TestType(), matrices[i], 1.0, sparse::lump_onto_diagonal),
+                      sparse::keep_largest(TestType(), matrices[i], 999),
+                      sparse::keep_largest_per_row(TestType(), matrices[i], 3)};
+  });
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Flags strong = flags_of(all[i], [](Index, Index, double v) { return std::abs(v) >= 1; });
+    CHECK(holds(results[i][0], kept(all[i], strong, Diagonal::lumped)));
+    CHECK(holds(results[i][1], kept(all[i], largest(all[i], 999, Among::matrix))));
+    CHECK(holds(results[i][2], kept(all[i], largest(all[i], 3, Among::row))));
+  }
+}
+
 SPACE_TEST("keep_largest among enough entries for a sample") {
   constexpr Index n = winnow::detail::is_cpu<TestType> ? 2'200'000 : 8'400'007;
   constexpr Index length = 11;

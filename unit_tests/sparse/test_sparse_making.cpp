@@ -55,6 +55,13 @@ SPACE_TEST("assemble sorts triplets and sums duplicates, in order or exactly") {
   }
 }
 
+SPACE_TEST("host threads assemble at once, on one instance") {
+  const auto all = patterns();
+  const auto results =
+      made_at_once(all.size(), [&](std::size_t i) { return assembled<TestType>(all[i]); });
+  for (std::size_t i = 0; i < all.size(); ++i) CHECK(holds(results[i], sorted(all[i])));
+}
+
 SPACE_TEST("assemble keeps zeros, and with exact loses nothing to cancellation") {
   const Listed<double> listed{
       3, 2, {{2, 1, 1e16}, {0, 1, -0.0}, {2, 1, 1}, {1, 1, 2}, {2, 1, -1e16}, {1, 1, -2}}};
