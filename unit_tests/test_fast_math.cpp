@@ -53,6 +53,23 @@ SPACE_TEST("selection tells subnormal numbers apart, under fast math") {
   }
 }
 
+// A CPU never chooses rounds by itself.
+SPACE_TEST("rounds of a selection tell zeros and subnormal numbers apart, under fast math") {
+  namespace detail = winnow::detail;
+  const detail::TeamRows row{{1, 50'000, 40'000}};
+  for (const int most : {0, 1, 30'000}) {
+    const auto bits = random_items<int>(row.length, 0, most);
+    const auto items = to_view<TestType>(floats_with(bits));
+    const Matrix<float, TestType> values("values", 1, row.k);
+    const Matrix<Index, TestType> indices("indices", 1, row.k);
+    detail::run_in_teams<detail::Ordering<float, detail::Direction::smallest>,
+                         detail::large_task_team_t<TestType>>(
+        TestType(), detail::FlatSource<float>{items.data(), row.length}, row, row.load(),
+        detail::lines_of(values, indices), {}, row.length);
+    CHECK(identical(to_vector(indices), serial_best(bits, row.k)));
+  }
+}
+
 TEST_CASE("a BestK tells subnormal numbers apart, under fast math") {
   winnow::BestK<float, 2> best;
   Index index = 0;

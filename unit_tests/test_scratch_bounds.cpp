@@ -60,13 +60,15 @@ SPACE_TEST("selection needs at most 64 bytes per winner, 2% of the input, and 16
 }
 
 SPACE_TEST("the copies of column-major rows stay within the bound of selection") {
-  constexpr Index rows = 256;
-  constexpr Index columns = 200'000;
-  constexpr Index k = 1100;
-  const Vector<std::uint8_t, TestType> zeros("zeros", rows * columns);
-  const Columns<std::uint8_t, TestType> matrix(zeros.data(), rows, columns);
-  CHECK(scratch_of([&] { winnow::smallest_k_per_row(TestType(), matrix, k); }) <=
-        64 * k * rows + zeros.size() / 50 + (16 << 20));
+  constexpr Index rows = 100;
+  constexpr Index columns = 70'000;
+  const Vector<double, TestType> zeros("zeros", rows * columns);
+  const Columns<double, TestType> matrix(zeros.data(), rows, columns);
+  for (const Index k : {1100, 14'000, 34'000}) {
+    CAPTURE(k);
+    CHECK(scratch_of([&] { winnow::smallest_k_per_row(TestType(), matrix, k); }) <=
+          64 * k * rows + 8 * zeros.size() / 50 + (16 << 20));
+  }
 }
 
 SPACE_TEST("accumulation needs at most the size of its input, and 64 MiB") {

@@ -1,6 +1,8 @@
 // The ranks of one collective call: how they agree that all is well, and what they exchange.
 #pragma once
 
+#include <winnow/core/numbers.hpp>
+
 #include <mpi.h>
 
 #include <array>

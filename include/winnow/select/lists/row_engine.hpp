@@ -39,7 +39,11 @@ void select_in_teams(const Exec& exec, const Items& items, const Rows& rows,
 /// they are too few to fill its sectors or to keep the teams busy.
 template <class T, class Exec>
 index_t rows_per_copy(const Exec& exec, const Rows& rows) {
-  constexpr index_t bytes_per_winner = 40;
+  using Team = large_task_team_t<Exec>;
+  // Longer rows may need large buffers too.
+  constexpr index_t longest_reread =
+      items_worth_rereading<Team, FlatSource<T>>() * most_shortlisted;
+  const index_t bytes_per_winner = rows.length <= longest_reread ? 40 : 16;
   constexpr index_t most_bytes = 256 << 20;
   constexpr index_t granule = 8;
   const index_t row_bytes = rows.length * index_t{sizeof(T)};
@@ -47,7 +51,7 @@ index_t rows_per_copy(const Exec& exec, const Rows& rows) {
   const index_t affordable = min(bytes, most_bytes) / row_bytes;
   if (affordable >= rows.rows) return rows.rows < granule ? 0 : rows.rows;
   const index_t most = affordable / granule * granule;
-  if (most < max(granule, large_task_team_t<Exec>::resident(exec) * 3 / 4)) return 0;
+  if (most < max(granule, Team::resident(exec) * 3 / 4)) return 0;
   return ceil_div(ceil_div(rows.rows, ceil_div(rows.rows, most)), granule) * granule;
 }
 
@@ -105,10 +109,10 @@ void select_rows(const Exec& exec, const Items& items, const Rows& rows,
     if (routing.to_lane(any_row))
       return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, lane_length, out);
   }
-  [[maybe_unused]] const index_t copied =
+  [[maybe_unused]] const index_t at_once =
       columnar ? rows_per_copy<typename Order::Value>(exec, rows) : 0;
   if constexpr (Items::may_be_columnar && warp_buffer_entries<Team> != 0) {
-    if (columnar && is_worth_staging<Order, Items>(exec, rows, copied > 0)) {
+    if (columnar && is_worth_staging<Order, Items>(exec, rows, at_once > 0)) {
       constexpr int band = band_rows<Team, typename Order::Key>;
       return run_and_merge<Order>(exec, rows, band, out, [&](const Rows& cut, const auto& pieces) {
         run_staged<Order>(exec, items, cut, cut.pieces == 1 ? out : pieces.as_output());
@@ -118,7 +122,7 @@ void select_rows(const Exec& exec, const Items& items, const Rows& rows,
   if (routing.to_warp(any_row))
     return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, routing, out);
   if constexpr (Items::may_be_columnar) {
-    if (copied > 0) return select_from_copies<Order>(exec, items, rows, copied, out);
+    if (at_once > 0) return select_from_copies<Order>(exec, items, rows, at_once, out);
   }
   select_in_teams<Order>(exec, items, rows, out);
 }

@@ -139,7 +139,7 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   run_in_warps<Order>(exec, items, tasks, bounds.segments, routing, out);
   if (deferred == 0) return;
   const TeamLoad load{deferred + pieces, bounds.most_k, bounds.capacity + piece_winners,
-                      bounds.items, bounds.items / bounds.segments};
+                      bounds.items, bounds.capacity / bounds.segments};
   run_in_fitting_teams<Order>(exec, items, tasks.queue, load, out, piece_out);
   if (pieces == 0) return;
   run_in_fitting_teams<Order>(

@@ -141,16 +141,25 @@ class Sieve {
     return low_bits(static_cast<int>((count + threads - 1 - group_->rank()) / threads));
   }
 
-  /// The items that are no worse than a bound. Ties with it pass only up to its index.
+  /// The items that are no worse than the bound. Ties with it pass only up to its index.
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t passing(const Chunk<T, Count>& chunk,
-                                                    std::uint32_t first, const E bound) const {
-    const bool all_ties = bound.index >= first + (Count * threads - 1);
+                                                    std::uint32_t first) const {
+    const bool all_ties = bound_.index >= first + (Count * threads - 1);
     std::uint32_t bits = 0;
-    if (all_ties || bound.key != Order::best_key)
-      bits = up_to(chunk, bound.key - (all_ties ? 0 : 1));
-    if (all_ties || bound.index < first) return bits;
-    return bits | (up_to(chunk, bound.key) & among_first(bound.index - first + 1));
+    if (all_ties || bound_.key != Order::best_key)
+      bits = up_to(chunk, bound_.key - (all_ties ? 0 : 1));
+    if (all_ties || bound_.index < first) return bits;
+    return bits | (up_to(chunk, bound_.key) & among_first(bound_.index - first + 1));
+  }
+
+  /// Compares keys, since `passing` lets too many through where subnormal numbers count as zero.
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t beaten_by(const E& entry, const Chunk<T, Count>& chunk,
+                                                      std::uint32_t first) const {
+    return bits_of(chunk, [&, own = first + group_->rank()](int j) {
+      return entry.beats({own + j * threads, Order::key(chunk.items[j])});
+    });
   }
 
   /// Appends the `pending` items of a chunk that pass. If some do not fit, it leaves those pending
@@ -161,8 +170,8 @@ class Sieve {
     Chunk<T, Count> chunk;
     chunk.rounds = static_cast<int>(static_cast<unsigned>(left + threads - 1) / threads);
     load(left, chunk);
-    pending &= among_first(left) & passing(chunk, first, bound_);
-    if (after_ != nullptr) pending &= ~passing(chunk, first, *after_);
+    pending &= among_first(left) & passing(chunk, first);
+    if (after_ != nullptr && pending != 0) pending &= beaten_by(*after_, chunk, first);
     const int offered = group_->sum(popcount(pending));
     if (offered == 0) return true;
     if constexpr (threads > 1) {

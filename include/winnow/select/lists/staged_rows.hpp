@@ -115,7 +115,7 @@ struct StagedRowsKernel {
   }
 };
 
-/// Whether staging is the quickest way. For long rows that cannot be copied, that holds on a GPU
+/// Whether staging is the quickest way. For rows that cannot be copied, that holds on a GPU
 /// even if a multiprocessor has room for only one team.
 template <class Order, class Items, class Exec>
 bool is_worth_staging(const Exec& exec, const Rows& rows, bool can_copy) {

@@ -162,9 +162,10 @@ struct TeamTasksKernel {
           run(team, task, rereads ? own_buffer : large_buffers + buffer_entries(task.buffer),
               entries, own.done, own.done == 0 ? nullptr : &own.last);
       if (is_last) return;
-      if (team.rank() != 0) continue;
-      own.last = winners[task.k - 1];
-      own.start_round(own.done + static_cast<int>(task.k), own.left, winners_within(room));
+      if (team.rank() == 0) {
+        own.last = winners[task.k - 1];
+        own.start_round(own.done + static_cast<int>(task.k), own.left, winners_within(room));
+      }
     }
   }
 };
@@ -175,19 +176,18 @@ struct TeamLoad {
   index_t most_k;
   index_t winners;  ///< of all tasks together
   index_t longest = longest_task;
-  index_t mean_length = longest;
+  index_t mean_k = most_k;  ///< or a bound on it
 };
 
-/// The entries of the buffer in a team's memory. A k that cannot fit there may be a mere bound.
+/// The entries of the buffer in a team's memory. A few tasks with a large k must not crowd out the
+/// teams of all others.
 template <class Team, class E, class Exec>
 index_t room_for(const Exec& exec, const TeamLoad& load) {
   constexpr index_t entry_bytes = sizeof(E);
   constexpr index_t least = max(team_buffer_entries, (32 << 10) / entry_bytes);
   const index_t most =
       (largest_team_memory<Team>(exec) - index_t{sizeof(TaskInRounds<E>)}) / entry_bytes;
-  const index_t k =
-      buffer_entries(load.most_k) <= most ? load.most_k : min(load.most_k, load.mean_length);
-  return clamp(buffer_entries(k), least, most);
+  return clamp(buffer_entries(min(load.most_k, 2 * load.mean_k)), least, most);
 }
 
 /// A GPU reads so many items per winner again in less time than it sorts in its global memory.
@@ -195,7 +195,8 @@ index_t room_for(const Exec& exec, const TeamLoad& load) {
 template <class Team, class Items>
 constexpr int items_worth_rereading() {
   if (Team::size == 1) return 0;
-  return std::same_as<Items, FlatSource<typename Items::value_type>> ? 128 : 8;
+  if (!std::same_as<Items, FlatSource<typename Items::value_type>>) return 8;
+  return Team::size > portable_team_size ? 128 : 32;
 }
 
 template <class Order, class Team, class Exec, class Items, class Tasks>
@@ -207,9 +208,9 @@ void run_in_teams(const Exec& exec, const Items& items, const Tasks& tasks, cons
   using E = typename Kernel::E;
   const auto room = static_cast<int>(room_for<Team, E>(exec, load));
   const index_t longest_reread = reread_per_winner * winners_within(room);
-  const bool fits = buffer_entries(load.most_k) <= room || load.longest <= longest_reread;
+  const bool needs_buffers = buffer_entries(load.most_k) > room && load.longest > longest_reread;
   const ZeroedScratch<Claims, Exec> claims(exec, 1);
-  const Scratch<E, Exec> large_buffers(exec, fits ? 0 : buffer_entries(load.winners));
+  const Scratch<E, Exec> large_buffers(exec, needs_buffers ? buffer_entries(load.winners) : 0);
   launch_with_memory<Team>(exec, "winnow::select::team_tasks",
                            static_cast<int>(min(load.tasks, Team::resident(exec))),
                            sizeof(TaskInRounds<E>) + room * sizeof(E),

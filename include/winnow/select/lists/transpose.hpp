@@ -9,7 +9,7 @@ template <class Team, class Items>
 struct TransposeKernel {
   using T = typename Items::value_type;
   static constexpr int at_once = 16;
-  static constexpr int tile_items = 4096;
+  static constexpr int tile_items = items_within(16 << 10, sizeof(T), 4096);
   static constexpr int most_height = 32;
 
   struct Shared {
