@@ -29,5 +29,8 @@ foreach(layer IN LISTS WINNOW_LAYERS)
 endforeach()
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Examples leave their results unused, and never run.
-  target_compile_options(manual_examples PRIVATE -O0 -w)
+  target_compile_options(manual_examples PRIVATE -w)
+  if(NOT Kokkos_ENABLE_CUDA)  # nvcc_wrapper warns of a second -O
+    target_compile_options(manual_examples PRIVATE -O0)
+  endif()
 endif()

@@ -72,7 +72,7 @@ class ByThreads {
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
                                        typename Rule::Total value) const {
-    const int number = numbers_.own();
+    const int number = numbers_.own();  // before any branch, so that it can leave the user's loop
     if (!holds) return;
     if (number < own_copies_) [[likely]]
       return Rule::add_to(copies_.owned(number, place), value);

@@ -45,7 +45,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
   for (int first = (length - 1) & -Shape::count; first >= 0; first -= Shape::count) {
     typename Order::Value buffer[Shape::count];
     const auto* items = load_batch<Shape>(list, {first, length - first}, buffer);
-    const int filled = min(k, length - first);
+    const int filled = min(k, length - first);  // places that the items so far can reach
     WINNOW_UNROLL
     for (int j = Shape::count - 1; j >= 0; --j) {
       if (first + j >= length) continue;
