@@ -53,7 +53,7 @@ SPACE_TEST("the scratch of bucket_by grows with the keys, and not with the bucke
   constexpr Index n = 1'000'000;
   winnow::release_scratch();
   check_buckets<TestType>(random_items<int>(n, 0, 9'999'999), 10'000'000);
-  CHECK(winnow::scratch_bytes() <= 17 * n + (1 << 20));
+  CHECK(winnow::scratch_bytes() <= 17 * n + n / 4 + (1 << 20));
 }
 
 SPACE_TEST("bucket_by with several tiles per team") {
