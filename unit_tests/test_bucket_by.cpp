@@ -53,7 +53,10 @@ SPACE_TEST("the scratch of bucket_by grows with the keys, and not with the bucke
   constexpr Index n = 1'000'000;
   winnow::release_scratch();
   check_buckets<TestType>(random_items<int>(n, 0, 9'999'999), 10'000'000);
-  CHECK(winnow::scratch_bytes() <= 17 * n + n / 4 + (1 << 20));
+  // GPU threads without warps each have counters of their own, in up to 2 bits per key.
+  using Team = winnow::detail::small_partition_team_t<TestType>;
+  constexpr Index counters = Team::size > 1 && Team::Warp::lanes == 1 ? n / 4 : 0;
+  CHECK(winnow::scratch_bytes() <= 17 * n + counters + (1 << 20));
 }
 
 SPACE_TEST("bucket_by with several tiles per team") {
@@ -85,6 +88,30 @@ SPACE_TEST("keys out of range are reported, and listed after the last bucket") {
   }
   CHECK_THROWS_AS(winnow::bucket_by(TestType(), Vector<int, TestType>(), -1),
                   std::invalid_argument);
+}
+
+// CPUs never choose this strategy, so this is where CI sees its logic.
+TEST_CASE("the partition of GPU teams, on the host") {
+  namespace detail = winnow::detail;
+  for (const int n_bins : {27, 32, 256}) {
+    const auto keys = random_items<int>(10'001, 0, n_bins - 1);
+    Indices indices(keys.size());
+    Indices offsets(n_bins + 1);
+    std::vector<std::uint32_t> words;
+    words.reserve(keys.size());
+    for (const int key : keys) {
+      words.push_back(key * detail::partition_tile + words.size() % detail::partition_tile);
+    }
+    using Pass = detail::DigitPass<detail::FlatSource<std::uint32_t>, detail::StoreIndex<Index>>;
+    detail::partition_by_teams(Host(), Pass{{words.data(), std::ssize(words)},
+                                            detail::partition_tile_bits,
+                                            n_bins,
+                                            {{indices.data(), 1, std::ssize(keys)}},
+                                            offsets.data()});
+    const SerialBuckets expected(keys, n_bins);
+    CHECK(offsets == expected.offsets);
+    CHECK(identical(indices, expected.indices));
+  }
 }
 
 // Neither a CPU nor a GPU with ample shared memory chooses this, so this is where it runs.

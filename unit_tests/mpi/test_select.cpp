@@ -1,4 +1,5 @@
 // Compaction and selection over all ranks give the serial result for the concatenated input.
+#include "../sums_support.hpp"
 #include "mpi_support.hpp"
 
 #include <winnow/mpi.hpp>
@@ -30,16 +31,12 @@ void check_selection(const Best& best, const std::vector<T>& all, Index k, bool 
   CHECK(identical(to_vector(best.values), gather(all, expected)));
 }
 
-struct OneIf {
-  bool holds;
-  KOKKOS_FUNCTION std::uint8_t operator()(Index /*i*/) const { return holds ? 1 : 0; }
-};
-
 SPACE_TEST("Global indices pass 2^32") {
   // Other numbers of ranks would only take as long again.
   if (ranks_in() != 2) return;
   constexpr Index before = (Index{1} << 32) + 1;
-  const auto own = winnow::computed(rank_in() == 0 ? before : 1, OneIf{rank_in() == 1});
+  const auto own =
+      winnow::computed(rank_in() == 0 ? before : 1, Constant<std::uint8_t>{rank_in() == 1});
   CHECK(mpi::count_if(world, TestType(), own, winnow::at_least(0)) == before + 1);
   CHECK(mpi::argmax(world, TestType(), own).index == before);
 }
