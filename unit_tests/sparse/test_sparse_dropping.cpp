@@ -1,6 +1,9 @@
 // filter, drop_below, keep_largest and keep_largest_per_row.
 #include "sparse_support.hpp"
 
+#include <climits>
+#include <functional>
+
 namespace test {
 
 using sparse::Diagonal;
@@ -50,7 +53,10 @@ Flags largest(const Listed<double>& listed, Index k, Among among, bool counts_di
 }
 
 struct Chequered {
+  int* saw_negative_column = nullptr;
+
   KOKKOS_FUNCTION bool operator()(Index row, Index column, double value) const {
+    if (column < 0 && saw_negative_column != nullptr) *saw_negative_column = 1;
     return (row + 2 * column) % 3 != 0 || value > 1;
   }
 };
@@ -209,6 +215,59 @@ SPACE_TEST("dropping refuses bad arguments and bad matrices") {
   matrix.graph.entries = {};
   CHECK(holds(sparse::keep_largest_per_row(exec, matrix, 1, sparse::lump_onto_diagonal),
               Listed<double>{0, 2, {}}));
+}
+
+/// Makes a call of each kind that reads the columns in a way of its own.
+template <class Exception, class Exec>
+void check_all_refuse(const Crs<double, Exec>& matrix, const std::string& message) {
+  const Exec exec;
+  const typename Crs<double, Exec>::const_type constant = matrix;
+  const std::function<void()> calls[]{
+      [&] { sparse::filter(exec, constant, Chequered{}); },
+      [&] { sparse::drop_below(exec, matrix, 0); },
+      [&] { sparse::drop_below(exec, matrix, 9); },
+      [&] { sparse::drop_below(exec, matrix, 1, sparse::keep_diagonal); },
+      [&] { sparse::drop_below(exec, matrix, 9, sparse::lump_onto_diagonal); },
+      [&] { sparse::keep_largest(exec, matrix, 0); },
+      [&] { sparse::keep_largest_per_row(exec, matrix, 300); }};
+  for (std::size_t call = 0; call < std::size(calls); ++call) {
+    CAPTURE(call);
+    CHECK_THROWS_AS(calls[call](), Exception);
+    CHECK_THROWS_WITH(calls[call](), ContainsSubstring(message));
+  }
+}
+
+SPACE_TEST("dropping names the first column out of range, whether its entry would stay or not") {
+  for (const Index length : {1, 200, 300}) {
+    const auto unsorted = random_matrix(5, 512, [&](Index row) { return row % 2 * length; });
+    for (const Listed<double>& valid : {unsorted, sorted(unsorted)}) {
+      for (const Index entry : {Index{0}, length - 1, length, 2 * length - 1}) {
+        for (const int column : {512, -1, INT_MAX, INT_MIN}) {
+          CAPTURE(length, entry, column);
+          Listed<double> listed = valid;
+          listed.triplets[entry].column = column;
+          if (column == INT_MAX) listed.triplets.back().column = column;
+          check_all_refuse<std::out_of_range, TestType>(
+              to_crs<TestType>(listed), "entry " + std::to_string(entry) + " has row " +
+                                            (entry < length ? "1" : "3") + " and column " +
+                                            std::to_string(column) + ", but the matrix is 5 x 512");
+        }
+      }
+    }
+  }
+}
+
+SPACE_TEST("a predicate never gets a column out of range") {
+  const typename Crs<double, TestType>::const_type matrix =
+      to_crs<TestType>(Listed<double>{1, 2, {{0, 1, 1}, {0, -1, 1}}});
+  const Vector<int, TestType> saw("saw", 1);
+  CHECK_THROWS_AS(sparse::filter(TestType(), matrix, Chequered{saw.data()}), std::out_of_range);
+  CHECK(items_of(saw) == std::vector{0});
+}
+
+SPACE_TEST("dropping refuses a negative number of columns") {
+  check_all_refuse<std::invalid_argument, TestType>(
+      to_crs<TestType>(Listed<double>{1, -1, {{0, 0, 1}}}), "the number of columns is -1");
 }
 
 /// Stands for a kernel of another call, which writes its scratch until the next kernel starts.

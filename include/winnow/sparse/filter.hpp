@@ -1,8 +1,9 @@
 // filter and drop_below: a new matrix of the same shape, with sorted rows, that holds some of the
 // entries. `keep_diagonal` or `lump_onto_diagonal` may follow as the last argument.
 //
-// Both wait for `exec`. They throw `std::invalid_argument` if the matrix's arrays do not agree with
-// each other, or for lumping if it has more rows than columns.
+// Both wait for `exec`. They throw `std::out_of_range` naming the first entry whose column is
+// outside the matrix, and `std::invalid_argument` if the matrix's arrays do not agree with each
+// other, or for lumping if it has more rows than columns.
 #pragma once
 
 #include <winnow/sparse/keep_entries.hpp>

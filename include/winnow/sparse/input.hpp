@@ -9,6 +9,11 @@
 
 namespace winnow::detail::crs {
 
+struct Faults {
+  index_t bad_offset = no_index;
+  bool any_stray = false;
+};
+
 template <class Offset>
 struct CheckOffsets {
   FlatSource<Offset> offsets;
@@ -35,8 +40,10 @@ class Input {
                  call.check_source(matrix.graph.entries)},
                 matrix.numCols(),
                 {matrix.graph.entries.data(), matrix.values.data()}},
-        bad_entry_(exec, no_index) {
+        faults_(exec, Faults{}) {
     const Spans<offset_t<Matrix>>& rows = arrays_.rows;
+    check_result<sparse::result_t<Matrix>, typename Matrix::values_type>(call, rows.count,
+                                                                         arrays_.n_columns);
     call.check_same_shape(matrix.graph.entries, matrix.values);
     if (rows.count == 0 && rows.items != 0) {
       call.refuse("the matrix has no rows, but " + describe(matrix.graph.entries) + " holds " +
@@ -44,7 +51,7 @@ class Input {
     }
     const FlatSource<offset_t<Matrix>> offsets{rows.offsets, size_of(matrix.graph.row_map)};
     launch_range(exec, "winnow::sparse::check_offsets", offsets.size(),
-                 CheckOffsets<offset_t<Matrix>>{offsets, rows.items, bad_entry_.data()});
+                 CheckOffsets<offset_t<Matrix>>{offsets, rows.items, &faults_.data()->bad_offset});
   }
 
   const Call<Exec>& call() const { return call_; }
@@ -52,16 +59,21 @@ class Input {
   const arrays_t<Matrix>& arrays() const { return arrays_; }
   bool is_known_sorted() const { return is_known_sorted_; }
 
-  /// Waits for `exec`.
+  /// Each call shows every column to this, in the first kernel that reads them.
+  ColumnGuard guard() const { return {arrays_.n_columns, &faults_.data()->any_stray}; }
+
+  /// Throws for bad offsets, or if the guard has met a stray column. Waits for `exec`.
   void require_valid() const {
-    const index_t bad_entry = bad_entry_.wait();
-    if (bad_entry == no_index) return;
-    refuse_offsets(call_, matrix_.graph.row_map, matrix_.graph.entries, bad_entry);
+    const Faults faults = faults_.wait();
+    if (faults.bad_offset != no_index) {
+      refuse_offsets(call_, matrix_.graph.row_map, matrix_.graph.entries, faults.bad_offset);
+    }
+    if (faults.any_stray) refuse_columns(call_, exec_, arrays_, describe(matrix_.graph.entries));
   }
 
   /// As `require_valid`. If a row is unsorted, `arrays` gives a sorted copy from then on.
   void require_sorted() {
-    const bool is_sorted = RowOrderCheck<Exec>(exec_, arrays_).are_sorted();
+    const bool is_sorted = RowOrderCheck<Exec>(exec_, arrays_, guard()).are_sorted();
     require_valid();
     is_known_sorted_ = true;
     if (is_sorted) return;
@@ -74,7 +86,7 @@ class Input {
   const Exec& exec_;
   const Matrix& matrix_;
   arrays_t<Matrix> arrays_;
-  PresetReadback<index_t, Exec> bad_entry_;
+  PresetReadback<Faults, Exec> faults_;
   std::optional<ScratchEntries<ordinal_t<Matrix>, value_t<Matrix>, Exec>> copy_;
   bool is_known_sorted_ = false;
 };

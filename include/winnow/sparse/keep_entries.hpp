@@ -21,15 +21,18 @@ inline constexpr bool is_by_position = false;
 template <class Keep>
 inline constexpr bool is_by_position<ByPosition<Keep>> = true;
 
-/// For lumping, the diagonal is left unmarked: it is a term of the lump.
+/// For lumping, the diagonal is left unmarked: it is a term of the lump. A stray column never
+/// reaches the rule, which may use it as an index.
 template <class Offset, class Rule, Diagonal OnDiagonal>
 struct TestInRow {
   SegmentMap<Offset> map;
+  ColumnGuard guard;
   Rule rule;
 
   template <class Ordinal, class Value>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Entry<Ordinal, Value>& entry,
                                               index_t index) const {
+    if (!guard.admits(entry.column)) return false;
     const auto row = static_cast<Ordinal>(map.segment_of(index));
     if (OnDiagonal != Diagonal::like_others && row == entry.column) {
       return OnDiagonal == Diagonal::kept;
@@ -53,19 +56,29 @@ NewMatrix<sparse::result_t<Matrix>> copy_hits(const Input<Exec, Matrix>& input,
   return result;
 }
 
+/// Whether a marker shows the columns to the input's guard.
+enum class ColumnsInMarking { unread, guarded };
+
 template <class Exec, class Matrix, class Marker>
-sparse::result_t<Matrix> keep_marked(const Input<Exec, Matrix>& input, const Marker& marker) {
+sparse::result_t<Matrix> keep_marked(const Input<Exec, Matrix>& input, const Marker& marker,
+                                     ColumnsInMarking columns) {
   const Exec& exec = input.exec();
   const MatrixHits<Exec> hits(exec, marker);
   input.require_valid();
   const index_t count = hits.count();
-  // A GPU checks the input while the host allocates. A CPU only checks the smaller result.
+  // A GPU checks the input while the host allocates. A CPU only checks the smaller result, unless
+  // the input's columns have yet to pass the guard.
   std::optional<RowOrderCheck<Exec>> input_order;
-  if (!runs_at_once<Exec> && !input.is_known_sorted()) input_order.emplace(exec, input.arrays());
+  if (!input.is_known_sorted()) {
+    if (columns == ColumnsInMarking::unread) {
+      input_order.emplace(exec, input.arrays(), input.guard());
+    } else if (!runs_at_once<Exec>) {
+      input_order.emplace(exec, input.arrays());
+    }
+  }
   const auto result = copy_hits(input, hits, count);
-  if (input.is_known_sorted() || (input_order && input_order->are_sorted())) {
-    wait_for(exec);
-  } else {
+  input.require_valid();
+  if (!input.is_known_sorted() && !(input_order && input_order->are_sorted())) {
     ensure_sorted_rows(exec, result.arrays(), result.entries());
   }
   return result.matrix();
@@ -101,17 +114,18 @@ sparse::result_t<Matrix> keep_entries(const Input<Exec, Matrix>& input, const Ru
   const arrays_t<Matrix>& from = input.arrays();
   if constexpr (OnDiagonal == Diagonal::like_others && !is_by_position<Rule>) {
     const FlatSource<Value> values{from.entries.values, from.rows.items};
-    return keep_marked(input, TestedItems<FlatSource<Value>, Rule>{values, rule});
+    return keep_marked(input, TestedItems<FlatSource<Value>, Rule>{values, rule},
+                       ColumnsInMarking::unread);
   } else {
     using Items = GridSource<Entry<Ordinal, Value>, 1, ConstEntries<Ordinal, Value>, false>;
     using Test = TestInRow<offset_t<Matrix>, Rule, OnDiagonal>;
     const SegmentTable<offset_t<Matrix>, Exec> table(input.exec(), from.rows);
     const Items items{{{from.rows.items}}, from.entries};
-    const Test test{table.map(), rule};
+    const Test test{table.map(), input.guard(), rule};
     if constexpr (OnDiagonal == Diagonal::lumped) {
       return lump_unmarked(input, items, test);
     } else {
-      return keep_marked(input, TestedItems<Items, Test>{items, test});
+      return keep_marked(input, TestedItems<Items, Test>{items, test}, ColumnsInMarking::guarded);
     }
   }
 }

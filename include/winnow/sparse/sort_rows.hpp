@@ -3,6 +3,7 @@
 
 #include <winnow/compact/count_if.hpp>
 #include <winnow/core/sort.hpp>
+#include <winnow/sparse/columns.hpp>
 #include <winnow/sparse/emit_all.hpp>
 #include <winnow/sparse/segment_map.hpp>
 
@@ -24,6 +25,46 @@ void count_descents(const Exec& exec, const T* numbers, index_t count,
   winnow::count_if(exec, computed(max(count - 1, 0), DescendsAfter<T>{numbers}), view_of(descents));
 }
 
+/// What a stretch of columns holds. As unsigned numbers, negative columns are the greatest.
+template <class Ordinal>
+struct Survey {
+  int descents;
+  bits_t<Ordinal> greatest;
+};
+
+/// A CPU takes stretches long enough to vectorise, and a GPU single columns.
+template <class Exec, class Ordinal>
+struct SurveyColumns {
+  static constexpr int length = is_cpu<Exec> ? 32 : 1;
+
+  const Ordinal* columns;
+  index_t count;
+
+  KOKKOS_FORCEINLINE_FUNCTION Survey<Ordinal> operator()(const Point<1>& stretch) const {
+    const index_t first = stretch[0] * length;
+    const Ordinal* own = columns + first;
+    Survey<Ordinal> survey{columns[max(first - 1, 0)] > own[0] ? 1 : 0,
+                           static_cast<bits_t<Ordinal>>(own[0])};
+    for (index_t i = 1; i < min(count - first, length); ++i) {
+      survey.descents += own[i - 1] > own[i] ? 1 : 0;
+      survey.greatest = max(survey.greatest, static_cast<bits_t<Ordinal>>(own[i]));
+    }
+    return survey;
+  }
+};
+
+/// The guard's store is here and not in the source, whose loads a GPU can then issue together.
+struct GuardedDescents {
+  ColumnGuard guard;
+
+  template <class Ordinal>
+  KOKKOS_FORCEINLINE_FUNCTION int operator()(const Survey<Ordinal>& survey,
+                                             index_t /*index*/) const {
+    guard.admits(static_cast<index_t>(survey.greatest));
+    return survey.descents;
+  }
+};
+
 template <class Offset, class Ordinal>
 struct DescendsIntoRow {
   Spans<Offset> rows;
@@ -44,9 +85,21 @@ class RowOrderCheck {
   template <class Offset, class Ordinal, class Value>
   RowOrderCheck(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix)
       : anywhere_(exec), between_rows_(exec) {
-    const DescendsIntoRow<Offset, Ordinal> into_row{matrix.rows, matrix.entries.columns};
     count_descents(exec, matrix.entries.columns, matrix.rows.items, anywhere_);
-    winnow::count_if(exec, computed(matrix.rows.count, into_row), view_of(between_rows_));
+    count_between_rows(exec, matrix.rows, matrix.entries.columns);
+  }
+
+  /// Also shows each column to `guard`, in the same read.
+  template <class Offset, class Ordinal, class Value>
+  RowOrderCheck(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix,
+                const ColumnGuard& guard)
+      : anywhere_(exec), between_rows_(exec) {
+    using Columns = SurveyColumns<Exec, Ordinal>;
+    const index_t count = matrix.rows.items;
+    const GridSource<Survey<Ordinal>, 1, Columns, false> surveys{
+        {{ceil_div(count, Columns::length)}}, {matrix.entries.columns, count}};
+    count_items(exec, surveys, GuardedDescents{guard}, IndexSlots(anywhere_.data()));
+    count_between_rows(exec, matrix.rows, matrix.entries.columns);
   }
 
   /// Waits for `exec`.
@@ -56,6 +109,12 @@ class RowOrderCheck {
   }
 
  private:
+  template <class Offset, class Ordinal>
+  void count_between_rows(const Exec& exec, const Spans<Offset>& rows, const Ordinal* columns) {
+    const DescendsIntoRow<Offset, Ordinal> into_row{rows, columns};
+    winnow::count_if(exec, computed(rows.count, into_row), view_of(between_rows_));
+  }
+
   Readback<index_t, Exec> anywhere_;
   Readback<index_t, Exec> between_rows_;
 };
@@ -151,6 +210,7 @@ void sort_long_rows(const Exec& exec, const SegmentMap<Offset>& map, index_t n_c
 }
 
 /// Enqueues the writing of the sorted entries to other arrays. Waits for `exec` on the way.
+/// The columns must have been checked, since long rows are sorted by the bits of a valid one alone.
 template <class Exec, class Offset, class Ordinal, class Value>
 void sort_rows(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix,
                const Entries<Ordinal, Value>& sorted) {

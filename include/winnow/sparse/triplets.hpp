@@ -8,16 +8,6 @@
 
 namespace winnow::detail::crs {
 
-struct Position {
-  index_t row;
-  index_t column;
-};
-
-struct StrayTriplet {
-  index_t number;
-  Position position;
-};
-
 template <class Rows, class Columns, class Key, class Count>
 struct ListByRow {
   Rows rows;
@@ -41,7 +31,7 @@ struct ListByRow {
 template <class List>
 struct ReportStray {
   List list;
-  StrayTriplet* stray;
+  Stray* stray;
 
   KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
     const index_t number = *list.first_stray;
@@ -56,7 +46,7 @@ bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, con
                    const Columns& columns, const Pairs<Key, Count>& pairs) {
   const index_t n = size_of(rows);
   const Scratch<index_t, Exec> first_stray(exec, 1);
-  const Readback<StrayTriplet, Exec> stray(exec);
+  const Readback<Stray, Exec> stray(exec);
   const Readback<index_t, Exec> descents(exec);
   launch_range(exec, "winnow::sparse::clear_stray", 1, Fill<index_t>{first_stray.data(), n});
   with_items(rows, [&]<class RowItems>(const RowItems& row_items) {
@@ -71,11 +61,9 @@ bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, con
   const auto [number, position] = stray.wait();
   if (number == n) return *descents.data() == 0;
   throw std::out_of_range(
-      std::string(call.name()) + ": triplet " + std::to_string(number) + " has row " +
-      std::to_string(static_cast<item_t<Rows>>(position.row)) + " and column " +
-      std::to_string(static_cast<item_t<Columns>>(position.column)) + ", but the matrix is " +
-      std::to_string(shape.row) + " x " + std::to_string(shape.column) + "; the rows are in " +
-      describe(rows) + " and the columns in " + describe(columns));
+      describe_stray(call.name(), "triplet", number, static_cast<item_t<Rows>>(position.row),
+                     static_cast<item_t<Columns>>(position.column), shape) +
+      "; the rows are in " + describe(rows) + " and the columns in " + describe(columns));
 }
 
 template <class Key>
