@@ -27,6 +27,7 @@ void check_uniform(Index bins, double low, double high) {
         static_cast<double>(i) * ((high - low) / static_cast<double>(bins));
     edges[i] = static_cast<T>(product + low);
   }
+  if (std::adjacent_find(edges.begin(), edges.end()) != edges.end()) return;  // refused
   const auto items = around<T>(edges);
   const auto found =
       winnow::histogram(Exec(), to_view<Exec>(items), winnow::uniform_bins(bins, low, high));

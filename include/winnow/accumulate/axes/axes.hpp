@@ -2,6 +2,7 @@
 // upper edge too.
 #pragma once
 
+#include <winnow/accumulate/axes/bound.hpp>
 #include <winnow/core/source.hpp>
 
 #include <memory>
@@ -12,30 +13,47 @@ namespace winnow {
 /// The most bins of an axis.
 inline constexpr std::int64_t most_axis_bins = std::int64_t{1} << 30;
 
+namespace detail {
+
+/// The outer edges of an axis, as they were given.
+struct Bounds {
+  Bound low;
+  Bound high;
+
+  /// Whether both are integers and one is beyond 2^53, where NumPy's edges no longer serve.
+  bool are_wide_integers() const;
+};
+
+}  // namespace detail
+
 class UniformBins {
  public:
-  UniformBins(std::int64_t n, double low, double high);
+  UniformBins(std::int64_t n, detail::Bound low, detail::Bound high);
 
   std::int64_t size() const { return n_; }
-  double low() const { return low_; }
-  double high() const { return high_; }
+  double low() const { return bounds_.low.nearest; }
+  double high() const { return bounds_.high.nearest; }
   double width() const { return width_; }
 
  private:
+  friend const detail::Bounds& bounds_of(const UniformBins& axis) { return axis.bounds_; }
+
   std::int64_t n_;
-  double low_;
-  double high_;
-  double width_;
+  detail::Bounds bounds_;
+  double width_ = 0;
 };
 
 class LogBins {
  public:
-  LogBins(std::int64_t n, double low, double high);
+  LogBins(std::int64_t n, detail::Bound low, detail::Bound high);
 
   std::int64_t size() const { return std::ssize(*edges_) - 1; }
   const std::vector<double>& edges() const { return *edges_; }
 
  private:
+  friend const detail::Bounds& bounds_of(const LogBins& axis) { return axis.bounds_; }
+
+  detail::Bounds bounds_;
   std::shared_ptr<const std::vector<double>> edges_;
 };
 
@@ -69,13 +87,19 @@ inline constexpr bool is_bin_edges<BinEdges<Edges>> = true;
 template <class T>
 concept Axis = std::same_as<T, UniformBins> || std::same_as<T, LogBins> || detail::is_bin_edges<T>;
 
-/// n bins of equal width, with the edges of `numpy.histogram(items, n, (low, high))`.
-/// Throws `std::invalid_argument` unless n is from 1 to 2^30, and `high - low` finite and positive.
-inline UniformBins uniform_bins(std::int64_t n, double low, double high) { return {n, low, high}; }
+/// n bins of equal width, with the edges of `numpy.histogram(items, n, (low, high))`. Integer
+/// bounds beyond 2^53 give integer items the exact edges, `low + i * (high - low) / n`.
+/// Throws `std::invalid_argument` unless n is from 1 to 2^30, `high - low` is finite and positive,
+/// and no two edges are equal.
+inline UniformBins uniform_bins(std::int64_t n, detail::Bound low, detail::Bound high) {
+  return {n, low, high};
+}
 
 /// n bins of equal ratio, with the edges of `numpy.geomspace(low, high, n + 1)`.
 /// Throws as `uniform_bins`, and unless `low` is positive.
-inline LogBins log_bins(std::int64_t n, double low, double high) { return {n, low, high}; }
+inline LogBins log_bins(std::int64_t n, detail::Bound low, detail::Bound high) {
+  return {n, low, high};
+}
 
 /// Bins between the given edges, which must not descend. Each call reads them anew.
 /// Throws `std::invalid_argument` for fewer than 2 edges.

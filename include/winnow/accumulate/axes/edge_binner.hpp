@@ -6,27 +6,14 @@
 
 namespace winnow::detail {
 
-template <class T>
-inline constexpr bool is_widest_unsigned = std::is_unsigned_v<T> &&
-                                           sizeof(T) == sizeof(std::uint64_t);
-
-/// The type in which NumPy compares items with edges.
-template <class T, class Given>
-using edge_t = std::conditional_t<
-    std::floating_point<T> || std::floating_point<Given>, double,
-    std::conditional_t<std::is_unsigned_v<T> && std::is_unsigned_v<Given>, std::uint64_t,
-                       std::conditional_t<is_widest_unsigned<T> || is_widest_unsigned<Given>,
-                                          double, std::int64_t>>>;
-
 /// What the device has found out about the edges.
 template <class Edge>
 struct EdgeSummary {
-  Edge low;
-  Edge high;
+  AxisRange<Edge> range;  ///< if the edges descend, it makes every item NaN
   double scale;
   double offset;
   int cells;
-  int descends;  ///< if it is not zero, there is no order to put items in
+  int bins;  ///< that items can reach, which is none if the edges descend
 
   /// Never descends as the item grows, and is the same function in every kernel.
   KOKKOS_FORCEINLINE_FUNCTION int cell_of(Edge item) const {
@@ -50,9 +37,9 @@ struct EdgeBinner {
 
   KOKKOS_FORCEINLINE_FUNCTION int operator()(T value) const {
     const auto item = static_cast<Edge>(value);
-    if (is_nan(value) || summary->descends != 0) return Outliers::nan;
-    if (item < summary->low) return Outliers::below;
-    if (item > summary->high) return Outliers::above;
+    if (is_nan(value)) return Outliers::nan;
+    if (item < summary->range.low) return summary->range.under;
+    if (item > summary->range.high) return summary->range.over;
     const GuideCell<Edge> cell = guide[summary->cell_of(item)];
     if (cell.edges <= 1) return cell.first_bin + (cell.next_edge <= item ? cell.edges : 0);
     return cell.first_bin +
@@ -72,35 +59,45 @@ struct CopyEdgesKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     std::uint32_t first_bad = highest<std::uint32_t>;
+    const index_t bins = items.size() - 1;
+    auto reached = static_cast<std::uint32_t>(bins);
     for (index_t at = team.rank(); at < items.size(); at += Team::size) {
-      edges[at] = static_cast<Edge>(items(at));
-      if (is_nan(items(at)) || (at > 0 && items(at) < items(at - 1)))
+      const auto given = items(at);
+      const Bound edge = is_nan(given) ? Bound(0) : Bound(given);
+      // An item reaches an edge just if it reaches the least value of its kind that does.
+      edges[at] = edge.rounded_up<Edge>();
+      if (edge.is_above_all<Edge>()) reached = min(reached, static_cast<std::uint32_t>(at));
+      if (is_nan(given) || (at > 0 && given < items(at - 1)))
         first_bad = min(first_bad, static_cast<std::uint32_t>(at));
     }
     team.barrier();
     first_bad = team.least(first_bad);
+    if constexpr (std::integral<Edge>) reached = team.least(reached);
     if (team.rank() != 0) return;
     if (told != nullptr) *told = first_bad;
-    const int descends = first_bad < items.size() ? 1 : 0;
+    if (first_bad < items.size()) {
+      *summary = {AxisRange<Edge>::none(Outliers::nan), 0, 0, cells, 0};
+      return;
+    }
     // The outer edges are often infinite, so the cells span the inner ones, if that is a range.
     constexpr double far = 1e150;
-    const index_t bins = items.size() - 1;
     const double first = clamp(static_cast<double>(edges[1]), -far, far);
     const double width = clamp(static_cast<double>(edges[bins - 1]), -far, far) - first;
     const double scale = width > 1 / far ? cells / width : 1;
-    *summary = {edges[0], edges[bins], scale, first * scale, cells, descends};
+    *summary = {AxisRange<Edge>::of({items(0), items(bins)}), scale, first * scale, cells,
+                static_cast<int>(reached)};
   }
 };
 
 template <class Edge>
 struct WriteGuide {
   const Edge* edges;
-  int bins;
   const EdgeSummary<Edge>* summary;
   GuideCell<Edge>* guide;
 
   KOKKOS_FUNCTION void operator()(index_t cell) const {
-    if (summary->descends != 0) return;
+    const int bins = summary->bins;
+    if (bins == 0) return;
     const auto cell_of_edge = [&](int at) { return index_t{summary->cell_of(edges[at])}; };
     const int first_bin = last_at_most(cell - 1, bins, cell_of_edge);
     guide[cell] = {edges[first_bin + 1], first_bin,
@@ -112,7 +109,7 @@ template <class T, class Exec, class Edges, class Use>
 void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>& axis,
                  bool may_wait, Use&& use) {
   using Team = team_t<Exec, 1024, 1>;
-  using Edge = edge_t<T, item_t<Edges>>;
+  using Edge = widest_t<T>;
   constexpr index_t most_cells = 1 << 18;
   const auto cells = static_cast<int>(min(2 * axis.size(), most_cells));
   const Scratch<Edge, Exec> table(exec, call.check_source(axis.edges()));
@@ -135,9 +132,8 @@ void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>
   } else {
     copy(nullptr);
   }
-  launch_range(
-      exec, "winnow::histogram::write_guide", cells,
-      WriteGuide<Edge>{table.data(), static_cast<int>(axis.size()), summary.data(), guide.data()});
+  launch_range(exec, "winnow::histogram::write_guide", cells,
+               WriteGuide<Edge>{table.data(), summary.data(), guide.data()});
   use(EdgeBinner<T, Edge>{table.data(), summary.data(), guide.data()});
 }
 
