@@ -265,6 +265,8 @@ SPACE_TEST("Wrong arguments on one rank leave every target untouched") {
   CHECK(message_of([&] {
           mpi::histogram(world, exec, values, winnow::uniform_bins(4, 0, is_last ? 2 : 1));
         }).ends_with(differs));
+  const auto vast = winnow::uniform_bins(4, 0, (Index{1} << 60) + (is_last ? 1 : 0));
+  CHECK(message_of([&] { mpi::histogram(world, exec, values, vast); }).ends_with(differs));
   CHECK(message_of([&] {
           const auto axis = winnow::uniform_bins(4, 0, 1);
           if (is_last) mpi::histogram(world, exec, values, axis, bins);

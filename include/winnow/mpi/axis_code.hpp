@@ -7,9 +7,14 @@
 
 namespace winnow::detail {
 
-/// The same for both zeros.
-KOKKOS_INLINE_FUNCTION std::uint64_t edge_code(double edge) {
-  return Ordering<double, Direction::smallest>::key(edge);
+/// The same for equal numbers, whatever their types, and so for both zeros.
+KOKKOS_INLINE_FUNCTION std::uint64_t edge_code(Bound edge) {
+  return Ordering<double, Direction::smallest>::key(edge.nearest) +
+         golden_long * static_cast<std::uint64_t>(edge.rest);
+}
+
+inline std::uint64_t bounds_code(const Bounds& bounds) {
+  return fold_code(fold_code(0, edge_code(bounds.low)), edge_code(bounds.high));
 }
 
 template <class Items>
@@ -17,19 +22,19 @@ struct EdgeCodes {
   Items edges;
   index_t first;
 
-  KOKKOS_FUNCTION std::uint64_t operator()(index_t i) const {
-    return edge_code(static_cast<double>(edges(first + i)));
-  }
+  KOKKOS_FUNCTION std::uint64_t operator()(index_t i) const { return edge_code(edges(first + i)); }
 };
 
 template <class Exec>
 std::uint64_t axis_code(const Call<Exec>& /*call*/, const Exec& /*exec*/, const UniformBins& axis) {
-  return fold_code(fold_code(axis.size(), edge_code(axis.low())), edge_code(axis.high()));
+  // Beyond 2^53, integer bounds give other edges than doubles of the same value do.
+  const Bounds& bounds = bounds_of(axis);
+  return fold_code(fold_code(bounds_code(bounds), axis.size()), bounds.are_wide_integers() ? 1 : 0);
 }
 
 template <class Exec>
 std::uint64_t axis_code(const Call<Exec>& /*call*/, const Exec& /*exec*/, const LogBins& axis) {
-  std::uint64_t code = 0;
+  std::uint64_t code = bounds_code(bounds_of(axis));
   for (const double edge : axis.edges()) code = fold_code(code, edge_code(edge));
   return code;
 }
