@@ -4,6 +4,7 @@ project(Winnow VERSION 0.1.0 LANGUAGES CXX
 
 option(WINNOW_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_BUILD_HUGE_TESTS "Also build the tests of over 2^32 items" OFF)
 option(WINNOW_BUILD_PERF_TESTS "Build the benchmark" OFF)
 option(WINNOW_INSTALL "Install the library and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_WITH_SPARSE "Build Winnow::sparse if Kokkos Kernels is found" ON)
@@ -33,10 +34,16 @@ if(TARGET Kokkos::kokkoscore)
   endif()
 endif()
 
-add_library(winnow src/backend/cpu_cache.cpp src/backend/cuda_sort.cpp src/axes.cpp src/errors.cpp
+add_library(winnow src/backend/cpu_cache.cpp src/backend/cuda_sort.cpp src/backend/cuda_stream.cpp
+                   src/backend/thread_ids.cpp src/at_finalize.cpp src/axes.cpp src/errors.cpp
                    src/footprint.cpp src/scratch_pool.cpp)
 add_library(Winnow::winnow ALIAS winnow)
-set_target_properties(winnow PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Most of these files take less time to compile than Kokkos's headers do.
+set_target_properties(winnow PROPERTIES
+                      POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(Kokkos_ENABLE_CUDA)
+  set_source_files_properties(src/backend/cuda_sort.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_compile_features(winnow PUBLIC cxx_std_20)
 target_compile_definitions(winnow PUBLIC $<$<BOOL:${WINNOW_PORTABLE_ONLY}>:WINNOW_PORTABLE_ONLY>)
 target_include_directories(winnow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

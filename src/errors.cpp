@@ -15,15 +15,23 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
                                                : ", but must be at most " + std::to_string(most)));
 }
 
-void throw_bins_out_of_range(const char* call, std::int64_t count, std::int64_t example,
+void throw_bins_out_of_range(const char* call, std::int64_t count, const std::string& example,
                              std::int64_t n_bins, std::int64_t n_columns,
                              const std::string& context) {
-  throw std::out_of_range(
-      std::string(call) + ": " + std::to_string(count) +
-      (count == 1 ? " item has" : " items have") +
-      (n_columns < 0 ? " a bin" : " a bin or a column") + ", such as " + std::to_string(example) +
-      ", outside [0, " + std::to_string(n_bins) + ") " +
-      (n_columns < 0 ? "" : "x [0, " + std::to_string(n_columns) + ") ") + context);
+  throw std::out_of_range(std::string(call) + ": " + std::to_string(count) +
+                          (count == 1 ? " item has" : " items have") +
+                          (n_columns < 0 ? " a bin" : " a bin or a column") + ", such as " +
+                          example + ", outside [0, " + std::to_string(n_bins) + ") " +
+                          (n_columns < 0 ? "" : "x [0, " + std::to_string(n_columns) + ") ") +
+                          context);
+}
+
+void throw_target_overflow(const char* call, std::int64_t count, std::int64_t strays,
+                           const std::string& context) {
+  throw std::overflow_error(
+      std::string(call) + ": the integer type has wrapped around in " + std::to_string(count) +
+      (count == 1 ? " entry " : " entries ") + context +
+      (strays == 0 ? "" : ", but for " + std::to_string(strays) + " whose bin does not exist"));
 }
 
 void throw_queue_overflow(const std::string& label, std::int64_t capacity, std::int64_t attempted) {

@@ -1,76 +1,39 @@
 winnow_find_catch2()
+include(TestPrograms.cmake)
 
-add_library(winnow_test_main OBJECT main.cpp)
-target_link_libraries(winnow_test_main PUBLIC Winnow::winnow Catch2::Catch2)
-winnow_enable_warnings(winnow_test_main)
+# make starts targets in the order of their definition, and these take the longest to compile.
+add_custom_target(slowest_cases ALL)
+add_dependencies(slowest_cases drawn_select_cases runtime_cases drawn_accumulate_cases manual_examples)
 
-function(winnow_set_threads test threads)
-  set_tests_properties(${test} PROPERTIES
-    ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
-endfunction()
+# The files of one program share their instantiations, and no program takes much longer to compile
+# than the others. A test is named after its file.
+winnow_add_tests(compaction predicates find copy_if removal filter_segments narrow_sources)
+winnow_add_tests(grouping append_queue bit_mask bucket_by arguments)
+winnow_add_tests(layouts layouts)
+winnow_add_tests(selection select select_types select_sampled best_k)
+winnow_add_tests(lists per_row per_segment)
+winnow_add_tests(list_sources per_row_sources)
+winnow_add_tests(sums scatter_add scatter accumulator team_cells)
+winnow_add_tests(kinds scatter_kinds)
+winnow_add_tests(exact_sums exact overflow)
+winnow_add_tests(histograms histogram axes)
+winnow_add_tests(scratch_bounds scratch_bounds)
+winnow_add_tests(fast_math fast_math FAST_MATH)
+if(WINNOW_BUILD_HUGE_TESTS)
+  winnow_add_tests(huge huge OPTIMISED LABELS huge)
+endif()
 
-# One program per file. Each runs every test case on the default and on the host execution space.
-function(winnow_add_test name)
-  add_executable(test_${name} test_${name}.cpp)
-  target_link_libraries(test_${name} PRIVATE winnow_test_main)
-  winnow_enable_warnings(test_${name})
-  add_test(NAME ${name} COMMAND test_${name})
-  # Thread counts that do not divide the work evenly, whatever the machine has.
-  foreach(threads IN LISTS ARGN)
-    add_test(NAME ${name}_${threads}_threads COMMAND test_${name})
-    winnow_set_threads(${name}_${threads}_threads ${threads})
-  endforeach()
-endfunction()
+# Thread counts that do not divide the work evenly, whatever the machine has.
+winnow_repeat_tests(THREADS 1 TESTS select scatter_add exact accumulator)
+winnow_repeat_tests(THREADS 7 TESTS find append_queue bucket_by select select_sampled per_row
+                    per_segment best_k scatter_add scatter_kinds accumulator exact)
+winnow_repeat_tests(THREADS 1 2 7 ONLY ties
+                    TESTS select select_sampled per_row_sources per_segment best_k scatter_kinds)
 
-winnow_add_test(predicates)
-winnow_add_test(find 7)
-winnow_add_test(layouts)
-winnow_add_test(bit_mask)
-winnow_add_test(copy_if)
-winnow_add_test(removal)
-winnow_add_test(append_queue 7)
-winnow_add_test(filter_segments)
-winnow_add_test(bucket_by 7)
-winnow_add_test(select 1 7)
-winnow_add_test(select_types)
-winnow_add_test(select_sampled 7)
-winnow_add_test(per_row 7)
-winnow_add_test(per_row_sources)
-winnow_add_test(per_segment 7)
-winnow_add_test(best_k 7)
-winnow_add_test(scatter_add 1 7)
-winnow_add_test(scatter)
-winnow_add_test(scatter_kinds 7)
-winnow_add_test(accumulator 7)
-winnow_add_test(histogram)
-winnow_add_test(exact 1 7)
-winnow_add_test(narrow_sources)
-winnow_add_test(team_cells)
-winnow_add_test(arguments)
-winnow_add_test(scratch_bounds)
-winnow_add_test(huge)
-set_tests_properties(huge PROPERTIES LABELS huge)
-
-# The cases about ties are quick, so they run on more thread counts than their whole programs.
-foreach(name select select_sampled per_row_sources per_segment best_k scatter_kinds)
-  foreach(threads 1 2 7)
-    add_test(NAME ${name}_ties_${threads}_threads COMMAND test_${name} "ties*")
-    winnow_set_threads(${name}_ties_${threads}_threads ${threads})
-  endforeach()
-endforeach()
-
-function(winnow_use_fast_math target)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(${target} PRIVATE -ffast-math)
-    target_link_options(${target} PRIVATE -ffast-math)
-  endif()
-  if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(${target} PRIVATE --use_fast_math)
-  endif()
-endfunction()
-
-winnow_add_test(fast_math)
-winnow_use_fast_math(test_fast_math)
+# These reach each strategy for large inputs.
+winnow_imitate_gpus(find copy_if layouts bucket_by append_queue select select_types select_sampled
+                    per_row per_row_sources per_segment scatter_add scatter scatter_kinds exact
+                    overflow histogram)
 
 # Each public header compiles alone.
 foreach(header winnow compact select accumulate ${WINNOW_LAYERS})
@@ -80,9 +43,14 @@ foreach(header winnow compact select accumulate ${WINNOW_LAYERS})
   winnow_enable_warnings(only_${header})
 endforeach()
 
-foreach(folder differential manual misuse runtime ${WINNOW_LAYERS})
+foreach(folder differential functors manual misuse runtime ${WINNOW_LAYERS})
   add_subdirectory(${folder})
 endforeach()
+# What CI runs again under WINNOW_PORTABLE_ONLY.
+add_custom_target(portable_tests)
+add_dependencies(portable_tests test_drawn_compact test_drawn_select test_drawn_accumulate
+                 test_grouping test_runtime)
+
 if(PROJECT_IS_TOP_LEVEL AND WINNOW_INSTALL)
   add_subdirectory(package)
 endif()

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <random>
 #include <tuple>
 #include <vector>
@@ -36,12 +37,59 @@ using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 inline constexpr float inf = std::numeric_limits<float>::infinity();
 inline constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
+/// Copies between the host's memory and the device's, after all kernels have ended. Compiled once,
+/// since a `deep_copy` brings dozens of kernels with it for each type of View.
+void copy_bytes(void* to, bool to_host, const void* from, bool from_host, std::size_t bytes);
+
+template <class View>
+inline constexpr bool is_on_host = std::is_same_v<typename View::memory_space, Kokkos::HostSpace>;
+
+/// Calls `use(i, j, offset)` for the entries of a View of rank 0 to 2, row by row.
+template <class View, class Use>
+void for_each_entry(const View& view, const Use& use) {
+  constexpr int rank = View::traits::rank;
+  Index extents[] = {1, 1};
+  Index strides[] = {0, 0};
+  if constexpr (rank > 0) {
+    for (int d = 0; d < rank; ++d) {
+      extents[d] = static_cast<Index>(view.extent(d));
+      strides[d] = static_cast<Index>(view.stride(d));
+    }
+  }
+  for (Index i = 0; i < extents[0]; ++i) {
+    for (Index j = 0; j < extents[1]; ++j) use(i, j, i * strides[0] + j * strides[1]);
+  }
+}
+
+/// All memory from a View's first entry to its last.
+template <class View>
+auto download(const View& view) {
+  using T = typename View::non_const_value_type;
+  const std::size_t count = view.size() == 0 ? 0 : view.span();
+  auto memory = std::make_unique<T[]>(count);  // a vector of bool has no data()
+  copy_bytes(memory.get(), true, view.data(), is_on_host<View>, count * sizeof(T));
+  return memory;
+}
+
+/// Sets entry (i, j) of a View of rank 0 to 2 to `item_at(i, j)`, and any gaps to zero.
+template <class View, class ItemAt>
+void upload(const View& view, const ItemAt& item_at) {
+  using T = typename View::non_const_value_type;
+  if (view.size() == 0) return;
+  const auto memory = std::make_unique<T[]>(view.span());
+  for_each_entry(view, [&](Index i, Index j, Index offset) { memory[offset] = item_at(i, j); });
+  copy_bytes(view.data(), is_on_host<View>, memory.get(), true, view.span() * sizeof(T));
+}
+
+template <class View>
+void fill(const View& view, typename View::non_const_value_type value) {
+  upload(view, [&](Index /*i*/, Index /*j*/) { return value; });
+}
+
 template <class Exec, class T>
 Vector<T, Exec> to_view(const std::vector<T>& items, const std::string& label = "items") {
   Vector<T, Exec> view(label, items.size());
-  const auto mirror = Kokkos::create_mirror_view(view);
-  std::copy(items.begin(), items.end(), mirror.data());
-  Kokkos::deep_copy(view, mirror);
+  upload(view, [&](Index i, Index /*j*/) -> T { return items[i]; });
   return view;
 }
 
@@ -58,36 +106,33 @@ using Matrix = Kokkos::View<T**, Layout, typename Exec::memory_space>;
 template <class Exec, class Layout, class T>
 Matrix<T, Exec, Layout> to_matrix(const std::vector<T>& items, Index rows, Index columns) {
   Matrix<T, Exec, Layout> matrix("matrix", rows, columns);
-  const auto mirror = Kokkos::create_mirror_view(matrix);
-  for (Index i = 0; i < rows * columns; ++i) mirror(i / columns, i % columns) = items[i];
-  Kokkos::deep_copy(matrix, mirror);
+  upload(matrix, [&](Index i, Index j) -> T { return items[i * columns + j]; });
   return matrix;
 }
 
-/// The entries of a contiguous View of rank 1, or of rank 2 row by row.
+/// The entries of a View of rank 1, or of rank 2 row by row.
 template <class As = void, class View>
 auto to_vector(const View& view) {
   using T = std::conditional_t<std::is_void_v<As>, typename View::non_const_value_type, As>;
-  const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
-  std::vector<T> items;
-  for (std::size_t i = 0; i < mirror.extent(0); ++i) {
-    for (std::size_t j = 0; j < mirror.extent(1); ++j) items.push_back(mirror.access(i, j));
-  }
+  const auto memory = download(view);
+  std::vector<T> items(view.size());
+  auto next = items.begin();
+  for_each_entry(view, [&](Index /*i*/, Index /*j*/, Index offset) {
+    *next++ = static_cast<T>(memory[offset]);  // NOLINT(bugprone-signed-char-misuse)
+  });
   return items;
 }
 
 template <class Exec, class T>
 Scalar<T, Exec> scalar(T value) {
   Scalar<T, Exec> view("scalar");
-  Kokkos::deep_copy(view, value);
+  fill(view, value);
   return view;
 }
 
 template <class View>
 auto value_of(const View& view) {
-  typename View::non_const_value_type value{};
-  Kokkos::deep_copy(value, view);
-  return value;
+  return download(view)[0];
 }
 
 /// An emitter for `for_each_hit`.

@@ -2,13 +2,15 @@
 
 #include <winnow/accumulate.hpp>
 
+#include <thread>
+
 namespace test {
 
 /// Threads add different numbers of values, so the lanes of a warp part ways.
 template <class Exec, class Accumulator>
-void add_all(const Accumulator& accumulator, const Vector<int, Exec>& bins) {
+void add_all(const Accumulator& accumulator, const Vector<int, Exec>& bins, const Exec& exec = {}) {
   Kokkos::parallel_for(
-      Range<Exec>(0, static_cast<Index>(bins.size())), KOKKOS_LAMBDA(Index i) {
+      Range<Exec>(exec, 0, static_cast<Index>(bins.size())), KOKKOS_LAMBDA(Index i) {
         for (int j = 0; j <= i % 3; ++j) accumulator.add(bins(i), j + i % 5);
       });
 }
@@ -114,6 +116,83 @@ TEST_CASE("an Accumulator inside a parallel region of more threads than Kokkos h
   CHECK(to_vector(totals) == std::vector<double>{0, 3.0 * threads});
 }
 #endif
+
+/// Runs `add(accumulator, bins)` twice, which must add what `add_all` does `times` times.
+template <class Add>
+void check_adders(int times, const Add& add) {
+  // The most bins leave no room for a copy per thread.
+  for (const Index n_bins : {2, 1 << 24}) {
+    CAPTURE(n_bins);
+    auto bins = random_items<int>(300'000, 0, 1);
+    for (std::size_t i = 0; i < bins.size(); i += 2) bins[i] = static_cast<int>(i * 55 % n_bins);
+    std::vector<double> expected(n_bins);
+    for (Index i = 0; i < std::ssize(bins); ++i) {
+      for (int j = 0; j <= i % 3; ++j) expected[bins[i]] += 2.0 * times * (j + i % 5);
+    }
+    const Vector<double, Host> totals("totals", n_bins);
+    const winnow::Accumulator accumulator(Host(), totals);
+    for (int round = 0; round < 2; ++round) {
+      add(accumulator, to_view<Host>(bins));
+      accumulator.finish(Host());
+    }
+    CHECK(identical(to_vector(totals), expected));
+  }
+}
+
+/// Calls `run(t)` in `count` threads at once.
+template <class Run>
+void in_threads(int count, const Run& run) {
+  std::vector<std::thread> threads;
+  threads.reserve(count);
+  for (int t = 0; t < count; ++t) threads.emplace_back(run, t);
+  for (auto& thread : threads) thread.join();
+}
+
+TEST_CASE("more threads than an Accumulator has planned for add at once") {
+  const int threads = Host().concurrency() + 3;
+  check_adders(threads, [&](const auto& accumulator, const Vector<int, Host>& bins) {
+    in_threads(threads, [&](int /*t*/) {
+      for (Index i = 0; i < std::ssize(bins); ++i) {
+        for (int j = 0; j <= i % 3; ++j) accumulator.add(bins(i), j + i % 5);
+      }
+    });
+  });
+}
+
+#if defined(KOKKOS_ENABLE_OPENMP) && KOKKOS_VERSION >= 40000
+TEST_CASE("an Accumulator on an instance of more threads than the default one") {
+  const Host larger(Host().concurrency() + 2);
+  check_adders(1, [&](const auto& accumulator, const Vector<int, Host>& bins) {
+    add_all<Host>(accumulator, bins, larger);
+  });
+}
+
+TEST_CASE("two instances add through one Accumulator at once") {
+  if (Host().concurrency() < 2) SKIP("this needs two threads");
+  const auto halves = Kokkos::Experimental::partition_space(Host(), std::vector{1, 1});
+  check_adders(2, [&](const auto& accumulator, const Vector<int, Host>& bins) {
+    in_threads(2, [&](int t) { add_all<Host>(accumulator, bins, halves[t]); });
+  });
+}
+#endif
+
+SPACE_TEST("an Accumulator refuses to finish into a target that no one else holds") {
+  Vector<double, TestType> totals("totals", 2);
+  const Kokkos::View<double*, typename TestType::memory_space,
+                     Kokkos::MemoryTraits<Kokkos::Unmanaged>>
+      alias = totals;
+  CHECK_NOTHROW(winnow::Accumulator(TestType(), alias).finish(TestType()));
+  const winnow::Accumulator accumulator(TestType(), totals);
+  const std::vector copies(2, accumulator);
+  CHECK_NOTHROW(accumulator.finish(TestType()));
+  const winnow::Accumulator unmanaged(TestType(), Vector<double, TestType>(totals.data(), 2));
+  CHECK_NOTHROW(unmanaged.finish(TestType()));
+
+  totals = Vector<double, TestType>("totals", 4);  // as Kokkos::resize does
+  add_all<TestType>(accumulator, to_view<TestType, int>({0, 1}));
+  CHECK_THROWS_AS(accumulator.finish(TestType()), std::invalid_argument);
+  CHECK_THROWS_AS(copies[0].finish(TestType(), scalar<TestType>(0)), std::invalid_argument);
+}
 
 using Complex = Kokkos::complex<double>;
 

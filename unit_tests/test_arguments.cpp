@@ -33,18 +33,19 @@ SPACE_TEST("numbers out of range") {
                 "winnow::BitMask: n is -1, but must not be negative");
 
   CHECK_REFUSED(winnow::computed(Index{1} << 32, [](int i) { return i; }),
-                "winnow::computed: the function takes 32-bit integers, but would be passed "
-                "4294967295; let it take std::int64_t");
+                "winnow::computed: the function takes integers from -2147483648 to 2147483647, but "
+                "would be passed 4294967295; let it take std::int64_t");
   using Signed = Kokkos::RangePolicy<TestType, Kokkos::IndexType<Index>>;
   CHECK_REFUSED(winnow::computed(Signed(-3, 3), [](std::size_t i) { return i; }),
-                "winnow::computed: the function takes unsigned integers, but would be passed -3; "
+                "winnow::computed: the function takes integers from 0 to 9223372036854775807, but "
+                "would be passed -3; "
                 "let it take std::int64_t");
   using Plane = Kokkos::MDRangePolicy<TestType, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
   CHECK_NOTHROW(winnow::computed(Plane({-1, 0}, {3, 3}), [](Index i, std::size_t) { return i; }));
   CHECK_NOTHROW(winnow::computed(Signed(-3, 3), [](int i) { return i; }));
   CHECK_REFUSED(winnow::for_each_hit(exec, winnow::computed(Index{1} << 32, Ignores{}), TakesInt{}),
-                "winnow::for_each_hit: the function takes 32-bit integers, but would be passed "
-                "4294967295; let it take std::int64_t");
+                "winnow::for_each_hit: the function takes integers from -2147483648 to 2147483647, "
+                "but would be passed 4294967295; let it take std::int64_t");
   CHECK_REFUSED(winnow::uniform_bins(10, 1.0000001, 1.00000001),
                 "winnow::uniform_bins: the range is from 1.0000001 to 1.00000001, but must be "
                 "finite and ascend");
@@ -62,6 +63,46 @@ SPACE_TEST("numbers out of range") {
   CHECK(value_of(count) == 77);
   CHECK_REFUSED(winnow::count_if(exec, items, Scalar<int, TestType>()),
                 "winnow::count_if: a rank-0 output View is not allocated");
+}
+
+template <class Parameter>
+struct IsFive {
+  KOKKOS_FUNCTION bool operator()(Parameter i) const { return i == 5; }
+};
+
+template <class Parameter>
+void check_parameter(Index least, Index most) {
+  CAPTURE(least, most);
+  const auto over = [](Index first, Index last) {
+    return winnow::computed(Range<Host>(first, last + 1), IsFive<Parameter>{});
+  };
+  CHECK_NOTHROW(over(least, least));
+  CHECK_NOTHROW(over(most, most));
+  CHECK_THROWS_AS(over(least - 1, least), std::invalid_argument);
+  CHECK_THROWS_AS(over(most, most + 1), std::invalid_argument);
+}
+
+TEST_CASE("a function whose parameter cannot hold every index") {
+  check_parameter<std::int8_t>(-128, 127);
+  check_parameter<std::uint8_t>(0, 255);
+  check_parameter<const short&>(-32'768, 32'767);
+  check_parameter<std::uint16_t>(0, 65'535);
+  check_parameter<float>(-(1 << 24), 1 << 24);
+  check_parameter<double>(-(Index{1} << 53), Index{1} << 53);
+  CHECK_THROWS_AS(winnow::computed(3, [](bool i) { return i; }), std::invalid_argument);
+  CHECK_THROWS_AS(winnow::computed(9, 300, [](std::uint8_t, std::uint8_t j) { return j; }),
+                  std::invalid_argument);
+  CHECK_REFUSED(
+      winnow::computed(200'000, IsFive<std::uint16_t>{}),
+      "winnow::computed: the function takes integers from 0 to 65535, but would be passed "
+      "199999; let it take std::int64_t");
+}
+
+SPACE_TEST("a message gives an unsigned bin as it is") {
+  const auto bins = to_view<TestType, std::uint64_t>({0, ~std::uint64_t{0}});
+  const auto names_it = Catch::Matchers::ContainsSubstring("such as 18446744073709551615,");
+  CHECK_THROWS_WITH(winnow::bincount(TestType(), bins, 1), names_it);
+  CHECK_THROWS_WITH(winnow::bucket_by(TestType(), bins, 1), names_it);
 }
 
 SPACE_TEST("shapes that do not match") {

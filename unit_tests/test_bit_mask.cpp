@@ -102,8 +102,8 @@ Vector<int, Exec> test_each(const Mask<Exec>& mask) {
 }
 
 SPACE_TEST("set and set_range from many threads, also past both ends") {
-  for (const auto& [n, calls, longest] :
-       {std::tuple(45, 20, 1), {100'001, 1000, 100}, {999, 200'000, 2}}) {
+  for (const auto& [n, calls, longest] : std::vector<std::tuple<int, int, int>>{
+           {45, 20, 1}, {100'001, 1000, 100}, {999, 200'000, 2}}) {
     const auto firsts = random_items<int>(calls, -5, n + 5);
     const auto lengths = random_items<int>(calls, -1, longest, 2);
     std::vector<int> flags(n);

@@ -63,7 +63,7 @@ SPACE_TEST("rounds of a selection tell zeros and subnormal numbers apart, under 
     const Matrix<float, TestType> values("values", 1, row.k);
     const Matrix<Index, TestType> indices("indices", 1, row.k);
     detail::run_in_teams<detail::Ordering<float, detail::Direction::smallest>,
-                         detail::large_task_team_t<TestType>>(
+                         detail::large_task_team_t<TestType, detail::FlatSource<float>>>(
         TestType(), detail::FlatSource<float>{items.data(), row.length}, row, row.load(),
         detail::lines_of(values, indices), {}, row.length);
     CHECK(identical(to_vector(indices), serial_best(bits, row.k)));

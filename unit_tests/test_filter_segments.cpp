@@ -51,8 +51,8 @@ SPACE_TEST("filter_segments with empty, short and dominant segments") {
 SPACE_TEST("filter_segments refuses offsets that do not ascend from 0 to n") {
   const auto items = to_view<TestType>(std::vector<float>(10, 1));
   const auto pass = winnow::less_than(2);
-  for (const std::vector<int>& offsets :
-       {std::vector{1, 10}, {0, 9}, {0, 11}, {0, 7, 3, 10}, {0, -5, 1 << 30, 10}, {0}}) {
+  for (const std::vector<int>& offsets : std::vector<std::vector<int>>{
+           {1, 10}, {0, 9}, {0, 11}, {0, 7, 3, 10}, {0, -5, 1 << 30, 10}, {0}}) {
     const auto view = to_view<TestType>(offsets);
     CHECK_THROWS_AS(winnow::filter_segments(TestType(), view, items, pass), std::invalid_argument);
     const auto count = scalar<TestType>(77);

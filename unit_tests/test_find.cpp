@@ -117,7 +117,9 @@ SPACE_TEST("each item is tested once") {
 // CPUs never choose this strategy, so this is where CI sees its logic.
 SPACE_TEST("compaction in one pass") {
   namespace detail = winnow::detail;
-  if constexpr (detail::is_cpu<TestType>) {
+  if constexpr (!detail::is_cpu<TestType>) {
+    SKIP("a GPU takes one pass in every output form");
+  } else {
     for (const Index n : {300'001, 5, 100'000}) {
       const auto items = random_items<int>(n, 0, 1);
       const Indices expected = serial_find(items, [](int item) { return item != 0; });

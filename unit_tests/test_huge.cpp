@@ -85,7 +85,9 @@ Indices count_by_accumulator(Index n) {
 }
 
 SPACE_TEST("the other kinds of accumulation on billions of items, on a GPU") {
-  if constexpr (!winnow::detail::is_cpu<TestType>) {
+  if constexpr (winnow::detail::is_cpu<TestType>) {
+    SKIP("this needs a GPU");
+  } else {
     const TestType exec;
     for (const Index n : huge_sizes<TestType>()) {
       CAPTURE(n);
@@ -119,17 +121,36 @@ struct AddAtEnd {
   }
 };
 
-bool gpu_has_room(Index gibibytes) {
+void skip_without_room(Index gibibytes) {
   std::size_t free = 0;
   std::size_t all = 0;
   REQUIRE(cudaMemGetInfo(&free, &all) == cudaSuccess);
-  const bool has_room = static_cast<Index>(free >> 30U) >= gibibytes;
-  if (!has_room) WARN("skipped: this needs " << gibibytes << " GiB of GPU memory");
-  return has_room;
+  if (static_cast<Index>(free >> 30U) < gibibytes)
+    SKIP("this needs " << gibibytes << " GiB of GPU memory");
+}
+
+struct Bulky {
+  Index words[16];
+};
+
+struct BulkyIfLast {
+  Index last;
+  KOKKOS_FUNCTION Bulky operator()(Index i) const { return {{i}}; }
+  KOKKOS_FUNCTION bool operator()(const Bulky& item) const { return item.words[0] == last; }
+};
+
+TEST_CASE("a copy of large items from a source of over 2^31 tiles") {
+  constexpr Index n = (Index{1} << 39) + 1;
+  const Vector<Bulky, Device> out("out", 1);
+  const auto count = scalar<Device, Index>(77);
+  const BulkyIfLast if_last{n - 1};
+  winnow::copy_if(Device(), winnow::computed(n, if_last), if_last, out, count);
+  CHECK(value_of(count) == 1);
+  CHECK(to_vector(out)[0].words[0] == n - 1);
 }
 
 TEST_CASE("buckets of over 2^31 keys") {
-  if (!gpu_has_room(12)) return;
+  skip_without_room(12);
   constexpr Index n = (Index{1} << 31) + 1;
   const Vector<Index, Device> offsets("offsets", 3);
   const Vector<unsigned, Device> indices("indices", n);
@@ -141,7 +162,7 @@ TEST_CASE("buckets of over 2^31 keys") {
 }
 
 TEST_CASE("a target of over 2^32 bins") {
-  if (!gpu_has_room(24)) return;
+  skip_without_room(24);
   constexpr Index n_bins = (Index{1} << 32) + 1;
   const Vector<int, Device> totals("totals", n_bins);
   const AddAtEnd at_end{n_bins - 1};

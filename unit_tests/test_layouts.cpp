@@ -51,8 +51,8 @@ using Left = Kokkos::LayoutLeft;
 using Right = Kokkos::LayoutRight;
 
 SPACE_TEST("matrices of both layouts") {
-  for (const Indices& extents :
-       {Indices{0, 5}, {1, 100}, {100, 1}, {3, 5000}, {5000, 3}, {333, 777}, {4200, 70}}) {
+  for (const Indices& extents : std::vector<Indices>{
+           {0, 5}, {1, 100}, {100, 1}, {3, 5000}, {5000, 3}, {333, 777}, {4200, 70}}) {
     check_coordinates<TestType>(
         filled<TestType>(ViewOf<int**, Left, TestType>("left", extents[0], extents[1])), extents);
     check_coordinates<TestType>(

@@ -81,7 +81,7 @@ SPACE_TEST("winners that outgrow a team's memory, in rounds and in large buffers
       CAPTURE(kind, reread_per_winner);
       const Matrix<float, TestType> values("values", rows.rows, rows.k);
       const Matrix<Index, TestType> indices("indices", rows.rows, rows.k);
-      detail::run_in_teams<Order, detail::large_task_team_t<TestType>>(
+      detail::run_in_teams<Order, detail::large_task_team_t<TestType, detail::FlatSource<float>>>(
           TestType(), detail::FlatSource<float>{source.data(), std::ssize(items)}, rows,
           rows.load(), detail::lines_of(values, indices), {}, reread_per_winner);
       check_winners(items, rows.length, values, indices);

@@ -116,7 +116,7 @@ SPACE_TEST("bad offsets and bad k are reported, and nothing is written") {
   const auto new_offsets = to_view<TestType, Index>({7, 7, 7});
   const auto values = to_view<TestType, float>({7, 7, 7, 7});
   const Vector<Index, TestType> indices("indices", 4);
-  for (const Indices& bad : {Indices{1, 2, 4}, {0, 5, 4}, {0, 1, 3}, {0, -1, 4}}) {
+  for (const Indices& bad : std::vector<Indices>{{1, 2, 4}, {0, 5, 4}, {0, 1, 3}, {0, -1, 4}}) {
     const auto offsets = to_view<TestType>(bad, "rows");
     CHECK_THROWS_WITH(winnow::smallest_k_per_segment(exec, offsets, items, 2),
                       ContainsSubstring("\"rows\" must ascend from 0 to 4"));

@@ -27,7 +27,7 @@ void check_ranks(const std::vector<T>& items) {
     }
     if (const auto plan = detail::plan_bracket<Exec>(n, rank + 1, detail::Goal::value)) {
       constexpr auto best = Largest ? detail::Direction::largest : detail::Direction::smallest;
-      Kokkos::deep_copy(out, T{7});
+      fill(out, T{7});
       detail::select_kth<detail::Ordering<T, best>>(Exec(), detail::FlatSource<T>{view.data(), n},
                                                     rank + 1, plan, out.data());
       CHECK(identical({value_of(out)}, gather(items, {order[rank]})));
@@ -117,7 +117,9 @@ bool bracket_holds(const Vector<float, Exec>& view, Index k) {
 }
 
 SPACE_TEST("a GPU samples plain memory only if it is larger") {
-  if constexpr (!detail::is_cpu<TestType>) {
+  if constexpr (detail::is_cpu<TestType>) {
+    SKIP("this needs a GPU");
+  } else {
     for (const auto& items : {items_of(Kind::random, 17'000'001), ambiguous_items(17'000'001)}) {
       const auto view = to_view<TestType>(items);
       const Indices order = serial_best(items, std::ssize(items));
@@ -142,17 +144,10 @@ SPACE_TEST("a bracket that misses or overflows falls back to the whole source") 
   constexpr Index k = 5000;
   const auto items = random_items<float>(400 * 500, 0, 50'000);
   const auto expected = serial_best(items, k);
-  const auto flat = to_view<TestType>(items);
-  const Kokkos::View<float**, Kokkos::LayoutLeft, typename TestType::memory_space> matrix("matrix",
-                                                                                          400, 500);
-  Kokkos::deep_copy(matrix,
-                    Kokkos::View<float**, Kokkos::LayoutRight, typename TestType::memory_space>(
-                        flat.data(), 400, 500));
+  const auto matrix = to_matrix<TestType, Kokkos::LayoutLeft>(items, 400, 500);
   // The k-th best is near rank 156 of the sample. Only the first plan holds it and has room.
-  for (const detail::BracketPlan plan : {detail::BracketPlan{5, 50, 400, 100'000},
-                                         {5, 1, 20, 100'000},
-                                         {5, 50, 400, 100},
-                                         {5, 900, 0, 200'000}}) {
+  for (const detail::BracketPlan plan : std::vector<detail::BracketPlan>{
+           {5, 50, 400, 100'000}, {5, 1, 20, 100'000}, {5, 50, 400, 100}, {5, 900, 0, 200'000}}) {
     const Vector<float, TestType> values("values", k);
     const Vector<Index, TestType> indices("indices", k);
     const auto kth = scalar<TestType>(-1.0F);

@@ -6,28 +6,20 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
-#include <stdexcept>
-#include <string>
-
 namespace winnow::detail {
 
 template <class Exec, class Key, class Value>
 Pairs<Key, Value> native_sort(const Exec& exec, Pairs<Key, Value> pairs, Pairs<Key, Value> spare,
                               index_t count, int key_bits) {
+  constexpr const char* label = "winnow::sort";
   cub::DoubleBuffer<Key> keys(pairs.keys, spare.keys);
   cub::DoubleBuffer<Value> values(pairs.values, spare.values);
   std::size_t bytes = 0;
   const auto sort = [&](void* temporary) {
-    const cudaError_t status = cub::DeviceRadixSort::SortPairs(
-        temporary, bytes, keys, values, count, 0, key_bits, exec.cuda_stream());
-    if (status != cudaSuccess) {
-      throw std::runtime_error(std::string("winnow: CUB's sort failed: ") +
-                               cudaGetErrorString(status));
-    }
+    require_success(label, cub::DeviceRadixSort::SortPairs(temporary, bytes, keys, values, count, 0,
+                                                           key_bits, exec.cuda_stream()));
   };
-  if (cudaSetDevice(exec.cuda_device()) != cudaSuccess) {
-    throw std::runtime_error("winnow: cannot select the device of the execution space");
-  }
+  require_success(label, cudaSetDevice(exec.cuda_device()));
   sort(nullptr);
   const Scratch<std::byte, Exec> temporary(exec, static_cast<index_t>(bytes));
   sort(temporary.data());

@@ -70,7 +70,14 @@ struct Ranks::Ballot {
 
 /// An exception as it travels. It needs no allocation, which may be what failed.
 struct Ranks::Failure {
-  enum class Kind { invalid_argument, out_of_range, length_error, bad_alloc, other };
+  enum class Kind {
+    invalid_argument,
+    out_of_range,
+    length_error,
+    overflow_error,
+    bad_alloc,
+    other
+  };
 
   Kind kind = Kind::other;
   char message[1020] = {};
@@ -85,6 +92,8 @@ struct Ranks::Failure {
       return of(Kind::out_of_range, error.what());
     } catch (const std::length_error& error) {
       return of(Kind::length_error, error.what());
+    } catch (const std::overflow_error& error) {
+      return of(Kind::overflow_error, error.what());
     } catch (const std::bad_alloc& error) {
       return of(Kind::bad_alloc, error.what());
     } catch (const std::exception& error) {
@@ -166,6 +175,7 @@ void Ranks::throw_failure_of(int rank, Failure failure) {
   if (failure.kind == Failure::Kind::invalid_argument) throw std::invalid_argument(message);
   if (failure.kind == Failure::Kind::out_of_range) throw std::out_of_range(message);
   if (failure.kind == Failure::Kind::length_error) throw std::length_error(message);
+  if (failure.kind == Failure::Kind::overflow_error) throw std::overflow_error(message);
   if (failure.kind == Failure::Kind::bad_alloc) throw OutOfMemory(message);
   throw std::runtime_error(message);
 }

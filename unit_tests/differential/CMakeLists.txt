@@ -1,6 +1,7 @@
-# Drawn calls, types, sizes, layouts and distributions against a serial reference.
+# Drawn calls, types, sizes, layouts and distributions against a serial reference. They check the
+# library as users optimise it.
 foreach(family compact select accumulate)
-  winnow_add_test(drawn_${family} 7)
-  set_tests_properties(drawn_${family} drawn_${family}_7_threads PROPERTIES LABELS differential)
+  winnow_add_tests(drawn_${family} drawn_${family} OPTIMISED LABELS differential)
+  winnow_repeat_tests(THREADS 7 TESTS drawn_${family})
+  winnow_imitate_gpus(drawn_${family})
 endforeach()
-add_custom_target(differential_tests DEPENDS test_drawn_compact test_drawn_select test_drawn_accumulate)

@@ -116,12 +116,7 @@ struct Strided {
     Kokkos::View<U**, Kokkos::LayoutStride, typename Exec::memory_space> matrix(
         "matrix", Kokkos::LayoutStride(shape.rows, by_columns ? near : far, shape.columns,
                                        by_columns ? far : near));
-    std::vector<U> memory(matrix.span());
-    for (Index i = 0; i < shape.size(); ++i)
-      memory[i / shape.columns * matrix.stride(0) + i % shape.columns * matrix.stride(1)] =
-          items[i];
-    Kokkos::deep_copy(Vector<U, Exec>(matrix.data(), memory.size()),
-                      Vector<U, Host>(memory.data(), memory.size()));
+    upload(matrix, [&](Index i, Index j) { return items[i * shape.columns + j]; });
     return matrix;
   }
 };

@@ -15,7 +15,7 @@ foreach(page IN LISTS pages)
     set(rest "${CMAKE_MATCH_2}")
     string(REGEX REPLACE "#include[^\n]*" "" example "${CMAKE_MATCH_1}")
     math(EXPR number "${number} + 1")
-    string(APPEND source "\n// ${page}\nvoid example_${number}() {\n#include \"names.inc\"\n{\n${example}}\n}\n")
+    string(APPEND source "\n// ${page}\ninline void example_${number}() {\n#include \"names.inc\"\n{\n${example}}\n}\n")
   endwhile()
 endforeach()
 file(CONFIGURE OUTPUT examples.cpp CONTENT "@source@" @ONLY)
@@ -28,9 +28,12 @@ foreach(layer IN LISTS WINNOW_LAYERS)
   target_compile_definitions(manual_examples PRIVATE WITH_${layer})
 endforeach()
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  # Examples leave their results unused, and never run.
+  # Examples leave their results unused, and never run. As inline functions, they get no host code.
   target_compile_options(manual_examples PRIVATE -w)
-  if(NOT Kokkos_ENABLE_CUDA)  # nvcc_wrapper warns of a second -O
-    target_compile_options(manual_examples PRIVATE -O0)
+  if(WINNOW_USES_NVCC)
+    target_compile_options(manual_examples PRIVATE "SHELL:-Xptxas -O0")
   endif()
 endif()
+
+add_test(NAME manual_launches_on_exec COMMAND ${CMAKE_COMMAND}
+         -DEXAMPLES=${CMAKE_CURRENT_BINARY_DIR}/examples.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/launches.cmake)

@@ -11,7 +11,7 @@ function(winnow_add_misuse name sentence)
   set_target_properties(misuse_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME misuse_${name} COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
                                        --config $<CONFIG> --target misuse_${name})
-  set_tests_properties(misuse_${name} PROPERTIES LABELS misuse RESOURCE_LOCK build_tree
+  set_tests_properties(misuse_${name} PROPERTIES LABELS misuse RESOURCE_LOCK build_tree COST 50
     PASS_REGULAR_EXPRESSION "error:[^\n]*winnow[a-z_:]*: ${sentence}"
     FAIL_REGULAR_EXPRESSION ": error.*: error")
 endfunction()

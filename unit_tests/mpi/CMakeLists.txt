@@ -1,12 +1,13 @@
 add_library(winnow_test_mpi_main OBJECT main.cpp)
-target_link_libraries(winnow_test_mpi_main PUBLIC Winnow::mpi Catch2::Catch2)
+target_link_libraries(winnow_test_mpi_main PUBLIC Winnow::mpi winnow_test_support)
 winnow_enable_warnings(winnow_test_mpi_main)
 
 add_executable(test_mpi test_select.cpp test_accumulate.cpp)
+winnow_optimise(test_mpi 1)
 add_executable(test_mpi_fast_math test_fast_math.cpp)
 winnow_use_fast_math(test_mpi_fast_math)
 foreach(program IN ITEMS test_mpi test_mpi_fast_math)
-  target_link_libraries(${program} PRIVATE winnow_test_mpi_main)
+  target_link_libraries(${program} PRIVATE winnow_test_mpi_main winnow_test_support)
   winnow_enable_warnings(${program})
 endforeach()
 

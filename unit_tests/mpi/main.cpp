@@ -128,6 +128,7 @@ int main(int argc, char** argv) {
     Catch::Session session;
     // All ranks must take the tests in one order.
     session.configData().runOrder = Catch::TestRunOrder::Declared;
+    session.configData().warnings = Catch::WarnAbout::NoAssertions;
     status = session.run(argc, argv);
   }
   MPI_Finalize();

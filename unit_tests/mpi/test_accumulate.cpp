@@ -58,6 +58,28 @@ SPACE_TEST("A float bin is rounded once, to the same bits on every rank") {
   CHECK(identical(totals, of_rank_0));
 }
 
+SPACE_TEST("A count or an exact sum that wraps around on one rank throws on all") {
+  const TestType exec;
+  const bool is_last = rank_in() == ranks_in() - 1;
+  const Vector<int, TestType> zero("zero", 1);
+  const auto one = to_view<TestType, int>({1});
+  const auto wraps =
+      failed_on(ranks_in() - 1, "scatter_add") + "the integer type has wrapped around";
+  for (const int excess : {0, 1}) {
+    const int old = is_last ? std::numeric_limits<int>::max() - ranks_in() + excess : 0;
+    const auto total = to_view<TestType, int>({old});
+    const std::string summed = message_of<std::overflow_error>(
+        [&] { mpi::scatter_add(world, exec, zero, one, total, winnow::exact); });
+    CHECK(summed.starts_with(excess == 0 ? "nothing was thrown" : wraps));
+    CHECK(static_cast<unsigned>(to_vector(total)[0]) == static_cast<unsigned>(old) + ranks_in());
+    const std::string counted = message_of<std::overflow_error>([&] {
+      mpi::histogram(world, exec, zero, winnow::uniform_bins(1, 0, 1),
+                     to_view<TestType, int>({old}), Vector<int, TestType>("outliers", 3));
+    });
+    CHECK((counted == "nothing was thrown") == (excess == 0));
+  }
+}
+
 SPACE_TEST("Rows reach targets whose layout differs from rank to rank, and integers wrap") {
   using Strided = Matrix<std::int8_t, TestType, Kokkos::LayoutStride>;
   const Index n = 500;
@@ -285,7 +307,8 @@ SPACE_TEST("Wrong arguments on one rank leave every target untouched") {
 
 SPACE_TEST("A sum's traffic grows with the bins, and not with the items or the ranks") {
   const Index flags = 4 * 73;
-  for (const auto& sizes : {std::pair{1000, 10}, {200'000, 10}, {1000, 5000}}) {
+  for (const auto& sizes :
+       std::vector<std::pair<int, int>>{{1000, 10}, {200'000, 10}, {1000, 5000}}) {
     const Index n_bins = sizes.second;
     const auto bins = random_items<int>(sizes.first, 0, n_bins - 1);
     // Every sum of these has one part.

@@ -32,8 +32,7 @@ void check_selection(const Best& best, const std::vector<T>& all, Index k, bool 
 }
 
 SPACE_TEST("Global indices pass 2^32") {
-  // Other numbers of ranks would only take as long again.
-  if (ranks_in() != 2) return;
+  if (ranks_in() != 2) SKIP("other numbers of ranks would only take as long again");
   constexpr Index before = (Index{1} << 32) + 1;
   const auto own =
       winnow::computed(rank_in() == 0 ? before : 1, Constant<std::uint8_t>{rank_in() == 1});

@@ -13,7 +13,10 @@ function(winnow_add_package_test form)
     --test-command consumer)
   set_tests_properties(package_${form}_prepare PROPERTIES
                        FIXTURES_SETUP ${form} LABELS package RESOURCE_LOCK build_tree)
-  set_tests_properties(package_${form} PROPERTIES FIXTURES_REQUIRED ${form} LABELS package)
+  set_tests_properties(package_${form} PROPERTIES
+                       FIXTURES_REQUIRED ${form} LABELS package ENVIRONMENT MAKEFLAGS=-j4)
+  # These take the longest, so ctest must start them first.
+  set_tests_properties(package_${form}_prepare package_${form} PROPERTIES COST 100)
 endfunction()
 
 set(here ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,9 +1,13 @@
 # How the calls share a machine: instances, threads, graphs, tools and memory.
-add_library(winnow_test_job OBJECT job.cpp)
-target_link_libraries(winnow_test_job PRIVATE Winnow::winnow Catch2::Catch2)
-winnow_enable_warnings(winnow_test_job)
+winnow_add_tests(runtime instances tools out_of_memory)
+target_sources(runtime_cases PRIVATE job.cpp)
 
-foreach(name instances tools out_of_memory)
-  winnow_add_test(${name})
-  target_link_libraries(test_${name} PRIVATE winnow_test_job)
-endforeach()
+if(Kokkos_ENABLE_CUDA)
+  winnow_add_tests(failed_launch failed_launch)
+  set_tests_properties(failed_launch PROPERTIES RUN_SERIAL ON)  # it takes the GPU's memory
+endif()
+
+add_executable(finalize_hook finalize_hook.cpp)
+target_link_libraries(finalize_hook PRIVATE Winnow::winnow)
+winnow_enable_warnings(finalize_hook)
+add_test(NAME finalize_hook COMMAND finalize_hook)

@@ -85,9 +85,9 @@ void Job<Exec>::enqueue(const Exec& exec) const {
 
 template <class Exec>
 void Job<Exec>::preset_outputs(int value) const {
-  const auto fill = [&](const auto&... views) { (Kokkos::deep_copy(views, value), ...); };
-  fill(hit_counts_, rejected_, winners_, moves_, sum_, least_at_, least_total_);
-  fill(offsets_, kept_offsets_, best_offsets_, best_, row_best_, segment_best_, firsts_);
+  const auto preset = [&](const auto&... views) { (fill(views, value), ...); };
+  preset(hit_counts_, rejected_, winners_, moves_, sum_, least_at_, least_total_);
+  preset(offsets_, kept_offsets_, best_offsets_, best_, row_best_, segment_best_, firsts_);
 }
 
 template <class Exec>

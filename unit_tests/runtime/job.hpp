@@ -25,7 +25,7 @@ class Job {
   /// Before `enqueue`: fills the counts, offsets and other outputs that it must overwrite.
   void preset_outputs(int value) const;
 
-  void set_salt(int salt) const { Kokkos::deep_copy(salt_, salt); }
+  void set_salt(int salt) const { fill(salt_, salt); }
   const Vector<int, Exec>& items() const { return items_; }
 
  private:

@@ -1,6 +1,8 @@
 // Scratch is shared safely between calls, host threads, instances and graphs.
+#include "graph.hpp"
 #include "job.hpp"
 
+#include <optional>
 #include <thread>
 
 namespace test {
@@ -87,22 +89,73 @@ TEST_CASE("warmed-up calls replay in a CUDA graph, even after scratch has grown"
   const Device exec = Kokkos::Experimental::partition_space(Device(), std::vector{1})[0];
   for (const auto& job : mixed_jobs<Device>()) {
     job.enqueue(exec);
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t replay = nullptr;
-    REQUIRE(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal) == cudaSuccess);
-    job.enqueue(exec);
-    REQUIRE(cudaStreamEndCapture(exec.cuda_stream(), &graph) == cudaSuccess);
-    REQUIRE(cudaGraphInstantiate(&replay, graph, 0) == cudaSuccess);
+    const Graph graph(exec.cuda_stream(), [&] { job.enqueue(exec); });
     Job<Device>(5'000'000, 50'000).enqueue(exec);
     for (const int salt : {5, 6}) {
       job.set_salt(salt);
-      REQUIRE(cudaGraphLaunch(replay, exec.cuda_stream()) == cudaSuccess);
+      graph.replay();
       exec.fence();
       CHECK(job.is_right());
     }
-    cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
   }
+}
+
+TEST_CASE("a graph shares no scratch with an instance that came after its own had ended") {
+  const Vector<int, Device> zeros("zeros", 50'000'000);
+  const Scalar<int, Device> replayed("replayed");
+  const Scalar<int, Device> called("called");
+  cudaStream_t streams[2];
+  for (auto& stream : streams) REQUIRE(cudaStreamCreate(&stream) == cudaSuccess);
+  std::optional<Device> exec(streams[0]);
+  const auto count_all = [&] { winnow::count_if(*exec, zeros, winnow::less_than(5), replayed); };
+  count_all();
+  const Graph graph(streams[0], count_all);
+  exec.emplace(streams[1]);
+  for (int round = 0; round < 50; ++round) {
+    graph.replay();
+    winnow::count_if(*exec, zeros, winnow::less_than(0), called);
+    REQUIRE(value_of(replayed) == std::ssize(zeros));
+    REQUIRE(value_of(called) == 0);
+  }
+  exec.reset();
+  for (auto& stream : streams) cudaStreamDestroy(stream);
+}
+
+TEST_CASE("the scratch of ended streams does not pile up") {
+  const Vector<int, Device> zeros("zeros", 1000);
+  const auto bytes_after = [&](int streams) {
+    for (int done = 0; done < streams; ++done)
+      winnow::count_if(Kokkos::Experimental::partition_space(Device(), std::vector{1})[0], zeros,
+                       winnow::less_than(5));
+    return winnow::scratch_bytes();
+  };
+  winnow::release_scratch();
+  const std::size_t of_one = bytes_after(1);
+  CHECK(bytes_after(50) <= 5 * of_one);
+}
+
+TEST_CASE("a graph and other calls take turns at the same large scratch") {
+  const Device exec = Kokkos::Experimental::partition_space(Device(), std::vector{1})[0];
+  const auto ones = to_view<Device>(std::vector<int>(3'000'000, 1));
+  const Vector<double, Device> totals("totals", 10'000);
+  const Vector<Index, Device> offsets("offsets", 10'001);
+  const Vector<Index, Device> indices("indices", ones.size());
+  const auto rejected = scalar<Device>(0);
+  // The sum wants its scratch zero, and the buckets leave it dirty.
+  const auto sum = [&] { winnow::scatter_add(exec, ones, ones, totals, rejected, winnow::exact); };
+  const auto bucket = [&] { winnow::bucket_by(exec, ones, offsets, indices, rejected); };
+  bucket();
+  sum();
+  const Graph summing(exec.cuda_stream(), sum);
+  const Graph bucketing(exec.cuda_stream(), bucket);
+  bucket();
+  summing.replay();
+  sum();
+  bucketing.replay();
+  sum();
+  std::vector<double> expected(totals.size());
+  expected[1] = 4.0 * static_cast<double>(ones.size());
+  CHECK(identical(to_vector(totals), expected));
 }
 #endif
 

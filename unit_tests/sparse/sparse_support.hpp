@@ -74,25 +74,16 @@ Crs<T, Exec, Ordinal, Offset> to_crs(const Listed<T>& listed) {
           to_view<Exec>(listed.template field<Ordinal>(&Triplet<T>::column), "entries")};
 }
 
-template <class View>
-auto items_of(const View& view) {
-  using T = typename View::non_const_value_type;
-  std::vector<T> items(view.size());
-  using Host = Kokkos::View<T*, typename View::array_layout, Kokkos::HostSpace>;
-  if (!items.empty()) Kokkos::deep_copy(Host(items.data(), items.size()), view);
-  return items;
-}
-
 /// Whether the matrix holds exactly these entries, in this order and bit for bit.
 template <class Matrix, class T>
 bool holds(const Matrix& matrix, const Listed<T>& expected) {
-  const auto offsets = items_of(matrix.graph.row_map);
-  const auto columns = items_of(matrix.graph.entries);
+  const auto offsets = to_vector(matrix.graph.row_map);
+  const auto columns = to_vector(matrix.graph.entries);
   return matrix.numRows() == expected.n_rows && matrix.numCols() == expected.n_columns &&
          Indices(offsets.begin(), offsets.end()) == row_map_of(expected) &&
          Indices(columns.begin(), columns.end()) ==
              expected.template field<Index>(&Triplet<T>::column) &&
-         identical(items_of(matrix.values), expected.template field<T>(&Triplet<T>::value));
+         identical(to_vector(matrix.values), expected.template field<T>(&Triplet<T>::value));
 }
 
 /// Row r has `length(r)` distinct columns in random order, among them the diagonal in two of three

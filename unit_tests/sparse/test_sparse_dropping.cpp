@@ -262,7 +262,18 @@ SPACE_TEST("a predicate never gets a column out of range") {
       to_crs<TestType>(Listed<double>{1, 2, {{0, 1, 1}, {0, -1, 1}}});
   const Vector<int, TestType> saw("saw", 1);
   CHECK_THROWS_AS(sparse::filter(TestType(), matrix, Chequered{saw.data()}), std::out_of_range);
-  CHECK(items_of(saw) == std::vector{0});
+  CHECK(to_vector(saw) == std::vector{0});
+}
+
+struct KeepsByByte {
+  KOKKOS_FUNCTION bool operator()(int /*row*/, std::uint8_t column, double /*value*/) const {
+    return column == 0;
+  }
+};
+
+TEST_CASE("filter refuses a predicate whose parameter cannot hold every column") {
+  const auto matrix = to_crs<Host>(Listed<double>{1, 257, {{0, 256, 1}}});
+  CHECK_THROWS_AS(sparse::filter(Host(), matrix, KeepsByByte{}), std::invalid_argument);
 }
 
 SPACE_TEST("dropping refuses a negative number of columns") {

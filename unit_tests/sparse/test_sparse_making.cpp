@@ -71,6 +71,19 @@ SPACE_TEST("assemble keeps zeros, and with exact loses nothing to cancellation")
               Listed<double>{3, 2, {{0, 1, -0.0}, {1, 1, 0}, {2, 1, 1}}}));
 }
 
+SPACE_TEST("assemble lets integers wrap around, but throws for that with exact") {
+  for (const int repeats : {2, 300}) {
+    CAPTURE(repeats);
+    Listed<int> listed{1, 1, {}};
+    listed.triplets.assign(repeats - 1, {0, 0, 1});
+    listed.triplets.push_back({0, 0, INT_MAX - repeats + 1});
+    CHECK(holds(assembled<TestType>(listed, winnow::exact), Listed<int>{1, 1, {{0, 0, INT_MAX}}}));
+    ++listed.triplets[0].value;
+    CHECK(holds(assembled<TestType>(listed), Listed<int>{1, 1, {{0, 0, INT_MIN}}}));
+    CHECK_THROWS_AS(assembled<TestType>(listed, winnow::exact), std::overflow_error);
+  }
+}
+
 Listed<Complex> to_complex(const Listed<double>& listed) {
   Listed<Complex> result{listed.n_rows, listed.n_columns, {}};
   for (const auto& [row, column, value] : listed.triplets) {
@@ -115,8 +128,8 @@ SPACE_TEST("assemble refuses a bad shape and unequal lengths") {
 
 SPACE_TEST("from_dense gives the same matrix from either layout") {
   const TestType exec;
-  for (const auto& [rows, columns] :
-       {std::pair<Index, Index>{0, 0}, {0, 3}, {3, 0}, {1, 1}, {5000, 3}, {301, 257}}) {
+  for (const auto& [rows, columns] : std::vector<std::pair<Index, Index>>{
+           {0, 0}, {0, 3}, {3, 0}, {1, 1}, {5000, 3}, {301, 257}}) {
     CAPTURE(rows, columns);
     const auto items = random_items<float>(rows * columns, -3, 3);
     Listed<float> nonzero{rows, columns, {}};
@@ -141,7 +154,7 @@ SPACE_TEST("from_dense refuses a result that does not fit its type") {
   const auto ones = [](Index rows, Index columns) {
     return sparse::from_dense<Narrow>(TestType(), winnow::computed(rows, columns, One{}));
   };
-  CHECK(items_of(ones(1, 32'767).graph.row_map) == std::vector<std::int16_t>{0, 32'767});
+  CHECK(to_vector(ones(1, 32'767).graph.row_map) == std::vector<std::int16_t>{0, 32'767});
   CHECK_THROWS_WITH(ones(2, 16'384), ContainsSubstring("the result has 32768 entries"));
   CHECK_THROWS_WITH(ones(32'768, 0), ContainsSubstring("the number of rows"));
 }
@@ -153,7 +166,7 @@ bool multiplies_as(const Crs<double, Exec>& matrix, const Listed<double>& listed
   for (const auto& [row, column, value] : listed.triplets) expected[row] += value * x[column];
   const auto y = to_view<Exec>(std::vector<double>(listed.n_rows, 7));
   KokkosSparse::spmv("N", 1.0, matrix, to_view<Exec>(x), 0.0, y);
-  return items_of(y) == expected;
+  return to_vector(y) == expected;
 }
 
 SPACE_TEST("results go straight into spmv") {

@@ -18,7 +18,7 @@ class Accumulator {
  public:
   /// Allocates, and enqueues the initialisation on `exec`.
   Accumulator(const Exec& exec, const View& target, Op /*op*/ = {})
-      : Accumulator(detail::Call<Exec>("winnow::Accumulator"), exec, target) {}
+      : Accumulator(detail::Call<Exec>("winnow::Accumulator"), exec, target, target.use_count()) {}
 
   /// Combines `value` into an entry of the target. One that does not exist is counted, and `finish`
   /// reports it.
@@ -45,10 +45,16 @@ class Accumulator {
   /// Completes the target, waits for `exec`, and is then ready for more. Throws `std::out_of_range`
   /// if an entry did not exist; all other values have arrived. With the rank-0 View `rejected` it
   /// only enqueues, and writes their number there, or the largest that the View can hold.
+  /// Throws `std::invalid_argument` if no one else holds the target, as after `Kokkos::resize`.
   template <AnyView... Rejected>
   requires(sizeof...(Rejected) <= 1) void finish(const Exec& exec,
                                                  const Rejected&... rejected) const {
     const detail::Call<Exec> call("winnow::Accumulator::finish");
+    // Each copy of this object holds both Views once.
+    if (holds_target_ && view_.use_count() <= strays_.use_count()) {
+      call.refuse("no one else holds the target, " + detail::describe(view_) +
+                  "; after resizing or replacing it, make a new Accumulator");
+    }
     (call.template check_index_output<0>(rejected, 0, view_), ...);
     detail::report_strays(
         call, exec, view_,
@@ -75,8 +81,9 @@ class Accumulator {
     const Strategy& strategy_;
   };
 
-  Accumulator(const detail::Call<Exec>& call, const Exec& exec, const View& target)
+  Accumulator(const detail::Call<Exec>& call, const Exec& exec, const View& target, int holders)
       : view_((detail::check_target<Op>(call, target), target)),
+        holds_target_(view_.use_count() > holders),
         layout_(detail::target_of(target).layout),
         strategy_(call, exec, detail::target_of(target)),
         strays_(detail::allocate<decltype(strays_)>(exec, call.label("strays"))) {
@@ -85,6 +92,8 @@ class Accumulator {
   }
 
   View view_;
+  bool
+      holds_target_;  ///< an unmanaged View may tell the holders of its memory, but is none of them
   detail::Layout layout_;
   Strategy strategy_;
   Kokkos::View<detail::Strays, typename Exec::memory_space> strays_;

@@ -10,8 +10,8 @@ template <class Exec, Source Bins, AnyView Counts>
 void count_bins(const Exec& exec, const Bins& bins, const Counts& counts,
                 const StrayReport& report) {
   with_items(bins, [&](const auto& items) {
-    accumulate_items<Sum>(exec, zip(ToBin<item_t<Counts>, Sum>{}, items), target_of(counts),
-                          report);
+    accumulate_items<CountInPlace>(exec, zip(ToBin<item_t<Counts>, Sum>{}, items),
+                                   target_of(counts), report);
   });
 }
 
@@ -36,7 +36,8 @@ detail::vector_t<std::int64_t, Exec> bincount(const Exec& exec, const Bins& bins
 }
 
 /// Adds to `counts`, and otherwise behaves as `scatter_add`. Throws `std::invalid_argument` if the
-/// type of `counts` cannot hold the number of items.
+/// type of `counts` cannot hold the number of items. A count that wraps around nonetheless gives
+/// `std::overflow_error`, or counts in `rejected`.
 template <ExecutionSpace Exec, Source Bins, AnyView Counts, AnyView... Rejected>
 requires(sizeof...(Rejected) <= 1) void bincount(const Exec& exec, const Bins& bins,
                                                  const Counts& counts,

@@ -44,7 +44,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
   }
 }
 
-/// Runs `enqueue(report)` for a call that waits, and throws if a bin of `target` did not exist.
+/// Runs `enqueue(report)` for a call that waits, and throws if a bin of `target` did not exist or
+/// has wrapped around.
 template <class Exec, AnyView View, class Enqueue>
 void report_strays(const Call<Exec>& call, const Exec& exec, const View& target,
                    Enqueue&& enqueue) {
@@ -57,7 +58,8 @@ void report_strays(const Call<Exec>& call, const Exec& exec, const View& target,
 template <class Exec, AnyView View, class Enqueue, AnyView Rejected>
 void report_strays(const Call<Exec>& /*call*/, const Exec& /*exec*/, const View& /*target*/,
                    Enqueue&& enqueue, const Rejected& rejected) {
-  enqueue(StrayReport{IndexSlots(rejected), {}, most_countable<Rejected>});
+  enqueue(
+      StrayReport{IndexSlots(rejected), nullptr, IndexSlots(rejected), most_countable<Rejected>});
 }
 
 }  // namespace winnow::detail

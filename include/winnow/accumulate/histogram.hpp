@@ -36,9 +36,10 @@ void with_binned(const Call<Exec>& call, const Exec& exec, const S& source, cons
 
 template <class Op, class Exec, Source S, Axis A, class Weights, class T>
 void fill_histogram(const Call<Exec>& call, const Exec& exec, const S& source, const A& axis,
-                    const Weights& weights, const Target<T>& target, bool may_wait) {
-  with_binned<T>(call, exec, source, axis, weights, may_wait,
-                 [&](const auto& producer) { accumulate_items<Op>(exec, producer, target, {}); });
+                    const Weights& weights, const Target<T>& target, const StrayReport& report) {
+  with_binned<T>(
+      call, exec, source, axis, weights, report.for_host != nullptr,
+      [&](const auto& producer) { accumulate_items<Op>(exec, producer, target, report); });
 }
 
 template <class Weights, class Exec>
@@ -51,9 +52,11 @@ histogram_t<Weights, Exec> new_histogram(const Exec& exec, const S& source, cons
   call.check_source(source);
   const auto counts =
       allocate<vector_t<tally_t<Weights>, Exec>>(exec, call.label("counts"), axis.size());
-  return finish_histogram(exec, counts, [&](const auto& outliers) {
-    fill_histogram<Op>(call, exec, source, axis, weights, histogram_target(counts, outliers), true);
-  });
+  return finish_histogram<Op>(call, exec, counts,
+                              [&](const auto& outliers, const StrayReport& report) {
+                                fill_histogram<Op>(call, exec, source, axis, weights,
+                                                   histogram_target(counts, outliers), report);
+                              });
 }
 
 /// Checks the outputs of a histogram of n items.
@@ -71,7 +74,7 @@ void add_histogram(const Exec& exec, const S& source, const A& axis, const Weigh
   const Call<Exec> call("winnow::histogram");
   check_along_axis(call, call.check_source(source), source, axis, weights, counts, outliers);
   fill_histogram<Op>(call, exec, source, axis, weights,
-                     histogram_target(counts, slots_of(outliers)), false);
+                     histogram_target(counts, slots_of(outliers)), overflows_as_nan(outliers));
 }
 
 }  // namespace detail
@@ -92,8 +95,9 @@ detail::histogram_t<Weights, Exec> histogram(const Exec& exec, const S& source, 
 }
 
 /// Enqueues the additions to `counts`, and to `outliers`: below, above and NaN. If the edges
-/// descend, every item goes to NaN. Throws `std::invalid_argument` if a shape is wrong, the type of
-/// the counts is too narrow, or arguments overlap.
+/// descend, every item goes to NaN, and so does a one for each count or exact sum that wraps
+/// around. Throws `std::invalid_argument` if a shape is wrong, the type of the counts is too
+/// narrow, or arguments overlap.
 template <ExecutionSpace Exec, Source S, Axis A, AnyView Counts, AnyView Outliers>
 void histogram(const Exec& exec, const S& source, const A& axis, const Counts& counts,
                const Outliers& outliers) {

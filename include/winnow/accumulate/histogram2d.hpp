@@ -51,12 +51,13 @@ struct Plane {
 
   template <class Op, class Exec, class Weights, AnyView Counts>
   void fill(const Call<Exec>& call, const Exec& exec, const Weights& weights, const Counts& counts,
-            const Slots<item_t<Counts>>& outliers, bool may_wait) const {
+            const Slots<item_t<Counts>>& outliers, const StrayReport& report) const {
+    const bool may_wait = report.for_host != nullptr;
     const auto target = histogram_target(counts, outliers);
     const auto run = [&](const auto& use, const auto& weight_items) {
       with_items(xs, [&](const auto& x_items) {
         with_items(ys, [&](const auto& y_items) {
-          accumulate_items<Op>(exec, zip(use, x_items, y_items, weight_items), target, {});
+          accumulate_items<Op>(exec, zip(use, x_items, y_items, weight_items), target, report);
         });
       });
     };
@@ -84,9 +85,10 @@ histogram2d_t<Weights, Exec> new_histogram2d(const Exec& exec, const Plane<P...>
   plane.check(call);
   const auto counts = allocate<matrix_t<tally_t<Weights>, Exec>>(
       exec, call.label("counts"), plane.x_axis.size(), plane.y_axis.size());
-  return finish_histogram(exec, counts, [&](const auto& outliers) {
-    plane.template fill<Op>(call, exec, weights, counts, outliers, true);
-  });
+  return finish_histogram<Op>(
+      call, exec, counts, [&](const auto& outliers, const StrayReport& report) {
+        plane.template fill<Op>(call, exec, weights, counts, outliers, report);
+      });
 }
 
 template <class Op, class Exec, class... P, class Weights, AnyView Counts, AnyView Out>
@@ -98,7 +100,8 @@ void add_histogram2d(const Exec& exec, const Plane<P...>& plane, const Weights& 
   check_axis_apart(call, plane.y_axis, counts, outliers);
   call.check_extent(counts, 0, plane.x_axis.size(), [] { return "the bins of the first axis"; });
   call.check_extent(counts, 1, plane.y_axis.size(), [] { return "the bins of the second axis"; });
-  plane.template fill<Op>(call, exec, weights, counts, slots_of(outliers), false);
+  plane.template fill<Op>(call, exec, weights, counts, slots_of(outliers),
+                          overflows_as_nan(outliers));
 }
 
 template <Source Xs, Source Ys, Axis XAxis, Axis YAxis>

@@ -87,9 +87,25 @@ void check_axis_apart([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] 
   if constexpr (is_bin_edges<A>) (call.check_apart(outputs, axis.edges()), ...);
 }
 
-/// Runs `enqueue(outliers)`, waits, and returns the histogram.
+/// A histogram that only enqueues counts each entry that wraps around as a NaN.
+template <AnyView Out>
+StrayReport overflows_as_nan(const Out& outliers) {
+  const auto nan = Slots<item_t<Out>>{&slots_of(outliers)[Outliers::place(Outliers::nan)]};
+  return {{}, nullptr, IndexSlots(nan)};
+}
+
+/// Runs `enqueue(report)`, waits, and throws `std::overflow_error` if an entry has wrapped around.
 template <class Exec, AnyView Counts, class Enqueue>
-Histogram<Counts> finish_histogram(const Exec& exec, const Counts& counts, Enqueue&& enqueue) {
+void throw_on_overflows(const Call<Exec>& call, const Exec& exec, const Counts& counts,
+                        Enqueue&& enqueue) {
+  throw_on_strays(
+      call, exec, 0, [&] { return "of " + describe(counts) + " and its outliers"; }, enqueue);
+}
+
+/// Runs `enqueue(outliers, report)`, waits, and returns the histogram.
+template <class Op, class Exec, AnyView Counts, class Enqueue>
+Histogram<Counts> finish_histogram(const Call<Exec>& call, const Exec& exec, const Counts& counts,
+                                   Enqueue&& enqueue) {
   using T = item_t<Counts>;
   const Readback<Kokkos::Array<T, Outliers::count>, Exec> readback(exec);
   // Scratch may still be in use by earlier kernels, so the host must not write it.
@@ -97,9 +113,11 @@ Histogram<Counts> finish_histogram(const Exec& exec, const Counts& counts, Enque
   launch_range(exec, "winnow::accumulate::start", Outliers::count, Fill<T>{outliers, 0});
   launch_range(exec, "winnow::accumulate::start", static_cast<index_t>(counts.span()),
                Fill<T>{counts.data(), 0});
-  enqueue(Slots<T>{outliers, 1, Outliers::count});
-  const auto found = readback.wait();
-  return {counts, found[0], found[1], found[2]};
+  throw_on_overflows(call, exec, counts, [&](const StrayReport& report) {
+    enqueue(Slots<T>{outliers, 1, Outliers::count},
+            std::same_as<Op, Exact> ? report : report.without_overflows());
+  });
+  return {counts, outliers[0], outliers[1], outliers[2]};
 }
 
 }  // namespace detail

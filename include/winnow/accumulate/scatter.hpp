@@ -13,8 +13,9 @@ template <int Rank, class Body, class Sink>
 struct BodyOverGrid {
   /// A body has one load in flight, so a GPU needs more threads than for sources.
   template <class Exec>
-  using team_for = team_t<Exec, 512, 3>;
+  using team_for = large_team_t<Exec, 512, 3, BodyOverGrid>;
   static constexpr bool repeatable = false;
+  static constexpr bool only_counts = false;
   static constexpr int item_bytes = 0;
 
   Grid<Rank> grid;

@@ -23,6 +23,8 @@ struct BinAndColumn {
 
 template <class Bins>
 struct BinOfRow {
+  static constexpr bool only_reads = OnlyReads<Bins>;
+
   Bins bins;
 
   KOKKOS_FORCEINLINE_FUNCTION BinAndColumn<typename Bins::value_type> operator()(
@@ -63,21 +65,27 @@ void check_scatter(const Call<Exec>& call, const Bins& bins, const Values& value
   }
 }
 
-/// Calls `take(producer)` with the producer of the values for a target of type View.
+/// The producer of `values`, whose items are `value_items`, for a target of type View.
+template <class Op, AnyView View, class BinItems, Source Values, class ValueItems>
+auto scattered(const BinItems& bin_items, [[maybe_unused]] const Values& values,
+               const ValueItems& value_items) {
+  using T = item_t<View>;
+  if constexpr (view_rank<View> == 1) {
+    return zip(ToBin<T, operator_t<Op>>{}, bin_items, Ones{}, value_items);
+  } else {
+    using Places =
+        GridSource<BinAndColumn<typename BinItems::value_type>, 2, BinOfRow<BinItems>, true>;
+    return zip(ToRow<T, operator_t<Op>>{}, Places{grid_of(values), {bin_items}}, Ones{},
+               value_items);
+  }
+}
+
+/// Calls `take(producer)` with that producer.
 template <class Op, AnyView View, Source Bins, Source Values, class Take>
 void with_scattered(const Bins& bins, const Values& values, Take&& take) {
-  using T = item_t<View>;
-  with_items(bins, [&]<class BinItems>(const BinItems& bin_items) {
+  with_items(bins, [&](const auto& bin_items) {
     with_items(values, [&](const auto& value_items) {
-      const auto run = [&](const auto& use, const auto& places) {
-        take(zip(use, places, Ones{}, value_items));
-      };
-      if constexpr (view_rank<View> == 1) {
-        run(ToBin<T, operator_t<Op>>{}, bin_items);
-      } else {
-        using Places = GridSource<BinAndColumn<item_t<Bins>>, 2, BinOfRow<BinItems>, true>;
-        run(ToRow<T, operator_t<Op>>{}, Places{grid_of(values), {bin_items}});
-      }
+      take(scattered<Op, View>(bin_items, values, value_items));
     });
   });
 }
@@ -111,7 +119,9 @@ requires(sizeof...(Rejected) <= 1) void scatter_add(const Exec& exec, const Bins
   detail::scatter_under<Sum>("winnow::scatter_add", exec, bins, values, target, rejected...);
 }
 
-/// Each bin becomes the true sum of its old value and its items, rounded once.
+/// Each bin becomes the true sum of its old value and its items, rounded once. One of an integer
+/// target that cannot hold it wraps around, and gives `std::overflow_error` or counts in
+/// `rejected`.
 template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
 void scatter_add(const Exec& exec, const Bins& bins, const Values& values, const Target& target,
                  Exact /*exact*/) {

@@ -14,9 +14,6 @@ namespace winnow::detail {
 /// The GPU threads that meet in memory at once, whether or not their team has warps.
 inline constexpr int gpu_lanes = 32;
 
-/// The largest team that every GPU can launch.
-inline constexpr int portable_team_size = 256;
-
 template <class Exec, int Size, int PerUnit>
 struct TeamOf {
 #if defined(WINNOW_PORTABLE_ONLY)
@@ -39,6 +36,18 @@ struct TeamOf<Kokkos::Cuda, Size, PerUnit> {
 template <class Exec, int Size, int PerUnit>
 using team_t = typename TeamOf<Exec, Size, PerUnit>::type;
 
+/// A source or a producer that says that it only reads memory, and calls no code of the user's.
+template <class Reader>
+concept OnlyReads = Reader::only_reads;
+
+/// As `team_t`, for a large team that reads through Reader. Where that may call a function with any
+/// number of registers, as many threads form small teams.
+template <class Exec, int Size, int PerUnit, class Reader>
+using large_team_t =
+    std::conditional_t<links_device_code && !OnlyReads<Reader>,
+                       team_t<Exec, portable_team_size, Size * PerUnit / portable_team_size>,
+                       team_t<Exec, Size, PerUnit>>;
+
 #if KOKKOS_VERSION >= 40100 && defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
 /// Host memory that a device kernel can write.
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;
@@ -51,26 +60,5 @@ using PinnedSpace = Kokkos::HostSpace;
 /// Where a kernel on Exec writes a result that the host reads.
 template <class Exec>
 using readback_space_t = std::conditional_t<is_cpu<Exec>, Kokkos::HostSpace, PinnedSpace>;
-
-/// Whether work enqueued on `exec` goes into a graph, which may replay it at any later time.
-template <class Exec>
-bool is_capturing(const Exec& /*exec*/) {
-  return false;
-}
-
-template <class Exec>
-int device_of(const Exec& /*exec*/) {
-  return 0;
-}
-
-#if defined(KOKKOS_ENABLE_CUDA)
-inline int device_of(const Kokkos::Cuda& exec) { return exec.cuda_device(); }
-
-inline bool is_capturing(const Kokkos::Cuda& exec) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  return cudaStreamIsCapturing(exec.cuda_stream(), &status) == cudaSuccess &&
-         status != cudaStreamCaptureStatusNone;
-}
-#endif
 
 }  // namespace winnow::detail

@@ -4,25 +4,50 @@
 #include <winnow/backend/cuda_warp.hpp>
 #include <winnow/backend/device_launch.hpp>
 
-#include <stdexcept>
-
 namespace winnow::detail {
 
+/// The threads of a block on every GPU, and those of a multiprocessor on the smallest.
+inline constexpr int most_block_threads = 1024;
+
+/// The threads of a multiprocessor on the GPU that is being compiled for, or fewer.
+#if __CUDA_ARCH__ == 750
+inline constexpr int unit_threads = most_block_threads;
+#else
+inline constexpr int unit_threads = 1536;
+#endif
+
+/// The launch bound that gives PerUnit teams of Size threads their registers. Zero is no bound.
+template <int Size, int PerUnit>
+inline constexpr int least_blocks = may_bound_registers<Size> ? min(PerUnit, unit_threads / Size)
+                                                              : 0;
+
 template <class Team, int PerUnit, class Kernel>
-__global__ __launch_bounds__(Team::size, PerUnit) void run_with_memory(const Kernel kernel) {
+__global__ __launch_bounds__(Team::size, (least_blocks<Team::size, PerUnit>)) void run_with_memory(
+    const Kernel kernel) {
   extern __shared__ uint4 team_memory[];
   kernel(Team{}, reinterpret_cast<std::byte*>(team_memory));
 }
 
-inline void require_success(const char* label, cudaError_t status) {
-  if (status != cudaSuccess)
-    throw std::runtime_error(std::string(label) + ": " + cudaGetErrorString(status));
-}
+struct NativeLaunch {
+  int teams;
+  int team_size;
+  index_t bytes;       ///< of dynamic shared memory
+  index_t most_bytes;  ///< that any launch of the kernel may ask for
+};
 
-/// PerUnit teams must fit on one multiprocessor, which bounds the registers of a thread.
+/// Enqueues a kernel with one parameter, and tells Kokkos's tools of it.
+void launch_natively(const Kokkos::Cuda& exec, const char* label, const void* function,
+                     const void* parameter, const NativeLaunch& shape);
+
+/// A thread gets the registers that let PerUnit teams share a multiprocessor.
 template <int Size, int PerUnit>
 class CudaTeam {
-  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Kokkos::LaunchBounds<Size, PerUnit>>;
+  // Kokkos refuses `LaunchBounds<Size, PerUnit>` on a GPU whose shared memory holds fewer teams.
+  // One block of all their threads gives the compiler the same bound on registers.
+  using Bounds = std::conditional_t<may_bound_registers<Size>,
+                                    Kokkos::LaunchBounds<min(Size* PerUnit, most_block_threads), 1>,
+                                    Kokkos::LaunchBounds<Size, 0>>;
+  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Bounds>;
 
  public:
   using Warp = CudaWarp;
@@ -34,8 +59,9 @@ class CudaTeam {
   __device__ __forceinline__ static int index() { return static_cast<int>(blockIdx.x); }
   __device__ __forceinline__ static int count() { return static_cast<int>(gridDim.x); }
   __device__ __forceinline__ static int rank() {
-    __builtin_assume(threadIdx.y < Size);
-    return static_cast<int>(threadIdx.y);
+    const unsigned own = threadIdx.y;
+    __builtin_assume(own < Size);
+    return static_cast<int>(own);
   }
   __device__ __forceinline__ static void barrier() { __syncthreads(); }
   __device__ __forceinline__ static int votes(bool flag) { return __syncthreads_count(flag); }
@@ -77,8 +103,11 @@ class CudaTeam {
     return shared_fetch_add(address, value);
   }
 
-  static int resident(const Kokkos::Cuda& exec) {
-    return exec.cuda_device_prop().multiProcessorCount * PerUnit;
+  static int resident(const Kokkos::Cuda& exec, index_t shared_bytes = 0) {
+    const cudaDeviceProp& device = exec.cuda_device_prop();
+    const index_t fitting =
+        static_cast<index_t>(device.sharedMemPerMultiprocessor) / (shared_bytes + reserved_bytes);
+    return device.multiProcessorCount * static_cast<int>(clamp(fitting, 1, per_unit(exec)));
   }
 
   template <class Kernel>
@@ -86,35 +115,27 @@ class CudaTeam {
     enqueue(label, Policy(exec, teams, Size), Launched<Kernel>{kernel});
   }
 
+  /// The teams for which a multiprocessor has threads.
+  static int per_unit(const Kokkos::Cuda& exec) {
+    return min(PerUnit, exec.cuda_device_prop().maxThreadsPerMultiProcessor / Size);
+  }
+
   /// The most shared memory that each of `teams` teams on one multiprocessor can have.
-  static index_t most_memory(const Kokkos::Cuda& exec, int teams = PerUnit) {
+  static index_t most_memory(const Kokkos::Cuda& exec, int teams) {
     constexpr index_t granule = 1 << 10;
-    constexpr index_t reserved = 2;  // by the driver, and for the collectives
     const auto all = static_cast<index_t>(exec.cuda_device_prop().sharedMemPerBlockOptin);
-    return (all / teams / granule - reserved) * granule;
+    return all / teams / granule * granule - reserved_bytes;
   }
 
   /// Enqueues `kernel(team, memory)`. Kokkos cannot ask for over 48 KiB of shared memory.
   template <class Kernel>
   static void launch_with_memory(const Kokkos::Cuda& exec, const char* label, int teams,
                                  index_t bytes, const Kernel& kernel) {
-    const auto function = run_with_memory<CudaTeam, PerUnit, Kernel>;
-    std::uint64_t id = 0;
-    const bool profiled = Kokkos::Profiling::profileLibraryLoaded();
-    if (profiled)
-      Kokkos::Profiling::beginParallelFor(label, Kokkos::Profiling::Experimental::device_id(exec),
-                                          &id);
-    require_success(label, cudaSetDevice(exec.cuda_device()));
-    constexpr index_t granted_unasked = 46 << 10;
-    if (bytes > granted_unasked) {
-      require_success(label,
-                      cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                           static_cast<int>(most_memory(exec, 1))));
-    }
-    void* arguments[] = {const_cast<Kernel*>(&kernel)};
-    require_success(label, cudaLaunchKernel(function, dim3(teams), dim3(1, Size), arguments, bytes,
-                                            exec.cuda_stream()));
-    if (profiled) Kokkos::Profiling::endParallelFor(id);
+    with_parameters(exec, kernel, [&]<class Passed>(const Passed& passed) {
+      const auto function = run_with_memory<CudaTeam, PerUnit, Passed>;
+      launch_natively(exec, label, reinterpret_cast<const void*>(function), &passed,
+                      {teams, Size, bytes, most_memory(exec, 1)});
+    });
   }
 
   template <class Kernel>
@@ -129,6 +150,9 @@ class CudaTeam {
 
  private:
   static constexpr int warps = Size / Warp::lanes;
+
+  /// The shared memory that the driver and the collectives take of each team.
+  static constexpr index_t reserved_bytes = 2 << 10;
 
   /// Gives lane w the value of warp w, and the lanes past the last warp `padding`.
   template <class T>

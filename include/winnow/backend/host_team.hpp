@@ -1,6 +1,7 @@
 // Teams on a CPU: one thread each, with their shared memory on its stack.
 #pragma once
 
+#include <winnow/backend/cpu_launch.hpp>
 #include <winnow/backend/single_lane.hpp>
 
 namespace winnow::detail {
@@ -27,17 +28,16 @@ class HostTeam : public SingleLane {
   /// The number of threads whose flag is set.
   KOKKOS_FORCEINLINE_FUNCTION static int votes(bool flag) { return flag ? 1 : 0; }
 
-  /// The number of teams that run at once.
+  /// The number of teams that run at once, if each has so much shared memory.
   template <class Exec>
-  static int resident(const Exec& exec) {
+  static int resident(const Exec& exec, index_t /*shared_bytes*/ = 0) {
     return exec.concurrency();
   }
 
   /// Enqueues `kernel(team, shared)` for `teams` teams. `Kernel::Shared` starts uninitialised.
   template <class Exec, class Kernel>
   static void launch(const Exec& exec, const char* label, int teams, const Kernel& kernel) {
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, int>(exec, 0, teams),
-                         Launched<Kernel>{kernel, teams});
+    launch_on_cpu(exec, label, teams, Launched<Kernel>{kernel, teams});
   }
 
  private:
@@ -47,11 +47,10 @@ class HostTeam : public SingleLane {
     int teams;
 
     /// A lambda that stayed a call would force all that it captures out of the registers.
-    WINNOW_INLINE_ALL_CALLS void operator()(int index) const {
-      // A copy on the stack cannot alias the kernel's outputs, so its fields stay in registers.
-      const Kernel local = kernel;
+    WINNOW_INLINE_ALL_CALLS WINNOW_DO_NOT_INLINE void operator()(index_t index) const {
+      const local_t<Kernel> local = kernel;
       typename Kernel::Shared shared;
-      local(HostTeam(index, teams), shared);
+      local(HostTeam(static_cast<int>(index), teams), shared);
     }
   };
 

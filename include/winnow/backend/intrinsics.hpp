@@ -47,6 +47,11 @@ inline constexpr bool is_device_code = false;
 /// Whether a batch has to be copied into registers. A CPU reads it faster where it lies.
 inline constexpr bool loads_into_registers = is_device_code;
 
+/// How a kernel holds a part of its parameters: a copy, which no output can alias, unless that
+/// would take a user's large functor onto the stack of every thread.
+template <class T>
+using local_t = std::conditional_t<(sizeof(T) > 1024), const T&, T>;
+
 /// The widest load that one thread can issue.
 inline constexpr int vector_bytes = 16;
 

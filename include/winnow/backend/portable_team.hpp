@@ -47,7 +47,9 @@ class PortableTeam {
     return shared_fetch_add(address, value);
   }
 
-  static int resident(const Exec& exec) { return max(exec.concurrency() / Size, 1); }
+  static int resident(const Exec& exec, index_t /*shared_bytes*/ = 0) {
+    return max(exec.concurrency() / Size, 1);
+  }
 
   template <class Kernel>
   static void launch(const Exec& exec, const char* label, int teams, const Kernel& kernel) {

@@ -92,16 +92,18 @@ BackfillPlan<typename Exec::memory_space> backfill_plan(const Exec& exec, const 
                                                         const Predicate& predicate = {}) {
   const detail::Call<Exec> call("winnow::backfill_plan");
   call.check_source(source);
-  const detail::Readback<std::int64_t, Exec> moves(exec);
-  BackfillPlan<typename Exec::memory_space> plan;
-  detail::plan_backfill(exec, source, predicate, detail::IndexSlots(moves.data()), [&] {
-    const std::int64_t count = moves.wait();
-    plan.from = detail::allocate<decltype(plan.from)>(exec, call.label("from"), count);
-    plan.to = detail::allocate<decltype(plan.to)>(exec, call.label("to"), count);
+  return detail::making_room([&] {
+    const detail::Readback<std::int64_t, Exec> moves(exec);
+    BackfillPlan<typename Exec::memory_space> plan;
+    detail::plan_backfill(exec, source, predicate, detail::IndexSlots(moves.data()), [&] {
+      const std::int64_t count = moves.wait();
+      plan.from = detail::allocate<decltype(plan.from)>(exec, call.label("from"), count);
+      plan.to = detail::allocate<decltype(plan.to)>(exec, call.label("to"), count);
+      return plan;
+    });
+    detail::wait_for(exec);
     return plan;
   });
-  detail::wait_for(exec);
-  return plan;
 }
 
 /// Enqueues the filling of `from` and `to` as far as they reach, and of the rank-0 View `count`

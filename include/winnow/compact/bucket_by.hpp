@@ -15,6 +15,8 @@ inline constexpr index_t most_buckets = highest<std::int32_t>;
 /// further bucket.
 template <class Word, class Keys>
 struct BucketAndIndex {
+  static constexpr bool only_reads = OnlyReads<Keys>;
+
   Keys keys;
   std::uint32_t buckets;
   int index_bits;
@@ -90,9 +92,8 @@ struct StoreOffsets {
     const index_t first = firsts[bucket];
     out.offsets.store(bucket, first);
     if (bucket != out.count) return;
-    out.report.count.store(0, out.indices.size - first);
-    if (first == out.indices.size) return;
-    out.report.example.store(0, static_cast<index_t>(out.keys(out.indices[first])));
+    const index_t strays = out.indices.size - first;
+    out.report.write(strays == 0 ? Strays{} : Strays::like(out.keys(out.indices[first]), strays));
   }
 };
 

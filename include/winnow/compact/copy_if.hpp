@@ -32,15 +32,17 @@ detail::vector_t<item_t<S>, Exec> copy_if(const Exec& exec, const S& source,
                                           const Predicate& predicate = {}) {
   const detail::Call<Exec> call("winnow::copy_if");
   call.check_source(source);
-  detail::vector_t<item_t<S>, Exec> values;
-  detail::with_items_and_marker(
-      exec, source, predicate, [&]<class Items>(const Items& items, const auto& marker) {
-        detail::compact_to_size(exec, marker, [&](std::int64_t count) {
-          values = detail::allocate<decltype(values)>(exec, call.label("values"), count);
-          return detail::EmitValues<Items>{items, detail::slots_of(values)};
+  return detail::making_room([&] {
+    detail::vector_t<item_t<S>, Exec> values;
+    detail::with_items_and_marker(
+        exec, source, predicate, [&]<class Items>(const Items& items, const auto& marker) {
+          detail::compact_to_size(exec, marker, [&](std::int64_t count) {
+            values = detail::allocate<decltype(values)>(exec, call.label("values"), count);
+            return detail::EmitValues<Items>{items, detail::slots_of(values)};
+          });
         });
-      });
-  return values;
+    return values;
+  });
 }
 
 /// Enqueues the filling of `out` with the first hits' values, as far as it reaches, and of the

@@ -60,19 +60,21 @@ Segments<typename Exec::memory_space> filter_segments(const Exec& exec, const Of
   using Vector = detail::vector_t<std::int64_t, Exec>;
   const detail::Call<Exec> call("winnow::filter_segments");
   detail::check_segments(call, offsets, source);
-  const detail::Readback<std::int64_t, Exec> total(exec);
-  const detail::Readback<std::int64_t, Exec> bad_entry(exec);
-  Segments<typename Exec::memory_space> hits;
-  hits.offsets = detail::allocate<Vector>(exec, call.label("offsets"), detail::size_of(offsets));
-  detail::filter_by_segment(
-      exec, offsets, source, predicate, detail::IndexSlots(hits.offsets),
-      {detail::IndexSlots(total.data()), detail::IndexSlots(bad_entry.data())}, [&] {
-        const std::int64_t count = total.wait();
-        if (count == no_index) detail::refuse_offsets(call, offsets, source, *bad_entry.data());
-        return hits.indices = detail::allocate<Vector>(exec, call.label("indices"), count);
-      });
-  detail::wait_for(exec);
-  return hits;
+  return detail::making_room([&] {
+    const detail::Readback<std::int64_t, Exec> total(exec);
+    const detail::Readback<std::int64_t, Exec> bad_entry(exec);
+    Segments<typename Exec::memory_space> hits;
+    hits.offsets = detail::allocate<Vector>(exec, call.label("offsets"), detail::size_of(offsets));
+    detail::filter_by_segment(
+        exec, offsets, source, predicate, detail::IndexSlots(hits.offsets),
+        {detail::IndexSlots(total.data()), detail::IndexSlots(bad_entry.data())}, [&] {
+          const std::int64_t count = total.wait();
+          if (count == no_index) detail::refuse_offsets(call, offsets, source, *bad_entry.data());
+          return hits.indices = detail::allocate<Vector>(exec, call.label("indices"), count);
+        });
+    detail::wait_for(exec);
+    return hits;
+  });
 }
 
 /// Enqueues the filling of `new_offsets`, of `indices` as far as it reaches, and of the signed

@@ -14,14 +14,16 @@ detail::vector_t<std::int64_t, Exec> find_indices(const Exec& exec, const S& sou
                                                   const Predicate& predicate = {}) {
   const detail::Call<Exec> call("winnow::find_indices");
   call.check_source(source);
-  detail::vector_t<std::int64_t, Exec> indices;
-  detail::with_marker(exec, source, predicate, [&](const auto& marker) {
-    detail::compact_to_size(exec, marker, [&](std::int64_t count) {
-      indices = detail::allocate<decltype(indices)>(exec, call.label("indices"), count);
-      return detail::EmitIndices<std::int64_t>{{}, detail::slots_of(indices)};
+  return detail::making_room([&] {
+    detail::vector_t<std::int64_t, Exec> indices;
+    detail::with_marker(exec, source, predicate, [&](const auto& marker) {
+      detail::compact_to_size(exec, marker, [&](std::int64_t count) {
+        indices = detail::allocate<decltype(indices)>(exec, call.label("indices"), count);
+        return detail::EmitIndices<std::int64_t>{{}, detail::slots_of(indices)};
+      });
     });
+    return indices;
   });
-  return indices;
 }
 
 /// Enqueues the filling of `out` with the first hits' indices, as far as it reaches, and of the
@@ -51,15 +53,17 @@ detail::matrix_t<std::int64_t, Exec> find_coordinates(const Exec& exec, const S&
                                                       const Predicate& predicate = {}) {
   const detail::Call<Exec> call("winnow::find_coordinates");
   call.check_source(source);
-  detail::matrix_t<std::int64_t, Exec> coordinates;
-  detail::with_marker(exec, source, predicate, [&](const auto& marker) {
-    detail::compact_to_size(exec, marker, [&](std::int64_t count) {
-      coordinates = detail::allocate<decltype(coordinates)>(exec, call.label("coordinates"), count,
-                                                            detail::rank_of<S>);
-      return detail::emit_coordinates(detail::grid_of(source), coordinates);
+  return detail::making_room([&] {
+    detail::matrix_t<std::int64_t, Exec> coordinates;
+    detail::with_marker(exec, source, predicate, [&](const auto& marker) {
+      detail::compact_to_size(exec, marker, [&](std::int64_t count) {
+        coordinates = detail::allocate<decltype(coordinates)>(exec, call.label("coordinates"),
+                                                              count, detail::rank_of<S>);
+        return detail::emit_coordinates(detail::grid_of(source), coordinates);
+      });
     });
+    return coordinates;
   });
-  return coordinates;
 }
 
 /// As the output form of `find_indices`; `out` has one column per dimension of the source.

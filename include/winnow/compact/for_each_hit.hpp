@@ -1,7 +1,7 @@
 // for_each_hit: calls `emit(slot, index)` exactly once per hit, where the hits in row-major order
 // have the slots 0, 1, 2 and so on. The calls run in parallel with each other and with the tests of
 // other items. Without a predicate, the nonzero items are the hits. All forms throw
-// `std::invalid_argument` if `emit` takes 32-bit integers that cannot hold every index.
+// `std::invalid_argument` if a parameter of `emit` cannot hold every index.
 #pragma once
 
 #include <winnow/compact/emitters.hpp>

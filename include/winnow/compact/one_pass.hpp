@@ -157,7 +157,8 @@ void launch_one_pass(const Exec& exec, const Tiles& tiles, int tile_count, Index
   const ZeroedScratch<OnePassCounters, Exec> counters(exec, 1);
   const ZeroedScratch<std::uint64_t, Exec> states(exec, tile_count);
   using Kernel = OnePassKernel<Team, Tiles>;
-  Team::launch(exec, "winnow::compact::one_pass", min(tile_count, Team::resident(exec)),
+  const int teams = min(tile_count, Team::resident(exec, sizeof(typename Kernel::Shared)));
+  Team::launch(exec, "winnow::compact::one_pass", teams,
                Kernel{tiles, tile_count, TileStates(states.data()), counters.data(), total});
 }
 

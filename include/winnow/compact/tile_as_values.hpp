@@ -102,6 +102,11 @@ void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& 
   using Team = compact_team_t<Exec>;
   if constexpr (Team::may_wait && !std::same_as<Marker, StoredWords> &&
                 sizeof(typename Items::value_type) <= mark_batch_bytes) {
+    // The tiles of large items are short, and a long source has more of them than an int counts.
+    constexpr index_t most_copied = index_t{TileAsValues<Team, Marker>::tile_items} << 30;
+    if constexpr (most_copied < most_items) {
+      if (marker.size() > most_copied) return compact(exec, marker, emitter, total);
+    }
     copy_in_one_pass(exec, marker, emitter.out, total);
   } else {
     compact(exec, marker, emitter, total);

@@ -1,7 +1,8 @@
 // Views that are allocated on the caller's instance.
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <winnow/backend/intrinsics.hpp>
+#include <winnow/core/scratch_pool.hpp>
 
 #include <string>
 
@@ -14,9 +15,11 @@ namespace detail {
 
 /// Allocates on `exec`, without initialising.
 template <class View, ExecutionSpace Exec, class... Extents>
-View allocate(const Exec& exec, const std::string& label, Extents... extents) {
-  return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
-              static_cast<std::size_t>(extents)...);
+WINNOW_DO_NOT_INLINE View allocate(const Exec& exec, const std::string& label, Extents... extents) {
+  return making_room([&] {
+    return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
+                static_cast<std::size_t>(extents)...);
+  });
 }
 
 }  // namespace detail

@@ -6,10 +6,13 @@
 
 namespace winnow::detail {
 
+/// Its larger members stay out of line, which spares each call's compile a copy of them.
 template <class Exec>
 class Call {
  public:
-  explicit Call(const char* name) : name_(name) { Kokkos::Profiling::pushRegion(name); }
+  WINNOW_DO_NOT_INLINE explicit Call(const char* name) : name_(name) {
+    Kokkos::Profiling::pushRegion(name);
+  }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() { Kokkos::Profiling::popRegion(); }
@@ -17,7 +20,9 @@ class Call {
   const char* name() const { return name_; }
 
   /// The label of a View that the call returns.
-  std::string label(const char* part) const { return std::string(name_) + "::" + part; }
+  WINNOW_DO_NOT_INLINE std::string label(const char* part) const {
+    return std::string(name_) + "::" + part;
+  }
 
   [[noreturn]] void refuse(const std::string& problem) const {
     throw_invalid_argument(name_, problem);
@@ -57,7 +62,7 @@ class Call {
   }
 
   template <AnyView View>
-  void check_holds(const View& view, index_t number) const {
+  WINNOW_DO_NOT_INLINE void check_holds(const View& view, index_t number) const {
     using T = item_t<View>;
     if (between(lowest<T>, highest<T>)(number)) return;
     refuse(describe(view) + " holds numbers from " + std::to_string(lowest<T>) + " to " +
@@ -65,7 +70,7 @@ class Call {
   }
 
   template <Source Output, Source Other>
-  void check_apart(const Output& output, const Other& other) const {
+  WINNOW_DO_NOT_INLINE void check_apart(const Output& output, const Other& other) const {
     if (may_overlap(footprint_of(output), footprint_of(other))) {
       refuse("the output, " + describe(output) + ", overlaps " + describe(other));
     }
@@ -90,6 +95,7 @@ class Call {
 
  private:
   const char* name_;
+  SteadyStreams steady_streams_;
 };
 
 }  // namespace winnow::detail

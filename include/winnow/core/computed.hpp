@@ -4,6 +4,7 @@
 #include <winnow/core/errors.hpp>
 #include <winnow/core/grid_source.hpp>
 
+#include <tuple>
 #include <utility>
 
 namespace winnow {
@@ -101,30 +102,50 @@ concept TakesAll = requires(const Function& function, const index_t* others, Ind
                                  index, more...);
 };
 
+/// The integers that a parameter holds. Empty where that is not known, as for `auto`.
+struct IntegerRange {
+  index_t least = 0;
+  index_t most = -1;
+};
+
+/// The integers that T holds with no gaps between them.
+template <class T>
+inline constexpr IntegerRange held_by = [] {
+  constexpr int digits = min(std::numeric_limits<T>::digits, std::numeric_limits<index_t>::digits);
+  constexpr auto most = static_cast<index_t>((std::uint64_t{1} << digits) - 1);
+  return IntegerRange{std::is_signed_v<T> ? -most - 1 : 0,
+                      std::floating_point<T> ? most + 1 : most};
+}();
+
+/// A parameter holds what any of the Types holds that it takes without narrowing.
+template <class Function, int At, int Rank, class... More, class... Types>
+constexpr IntegerRange held_by_parameter(const std::tuple<Types...>* /*types*/) {
+  IntegerRange held;
+  for (const IntegerRange more :
+       {(TakesAll<Function, Types, At, Rank, More...> ? held_by<Types> : IntegerRange{})...})
+    held = {min(held.least, more.least), max(held.most, more.most)};
+  return held;
+}
+
 template <class Function, int At, class... More, int Rank>
 void require_coordinates_fit_from(const char* call, const Grid<Rank>& grid) {
-  constexpr bool takes_int = TakesAll<Function, std::int32_t, At, Rank, More...>;
-  constexpr bool takes_unsigned = TakesAll<Function, std::uint32_t, At, Rank, More...>;
-  constexpr bool is_wide = TakesAll<Function, std::uint64_t, At, Rank, More...>;
-  if constexpr (takes_int != takes_unsigned) {
-    constexpr index_t most = is_wide     ? highest<index_t>
-                             : takes_int ? highest<std::int32_t>
-                                         : highest<std::uint32_t>;
-    constexpr index_t least = takes_int ? lowest<std::int32_t> : 0;
-    const index_t first = grid.origin[At];
-    const index_t last = first + grid.extents[At] - 1;
-    if (first < least || last > most) {
-      throw_invalid_argument(call, std::string("the function takes ") +
-                                       (last > most || takes_int ? "32-bit" : "unsigned") +
-                                       " integers, but would be passed " +
-                                       std::to_string(last > most ? last : first) +
-                                       "; let it take std::int64_t");
+  using Types = std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
+                           std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double>;
+  constexpr IntegerRange held =
+      held_by_parameter<Function, At, Rank, More...>(static_cast<Types*>(nullptr));
+  if constexpr (held.most >= 0) {
+    for (const index_t passed : {grid.origin[At] + grid.extents[At] - 1, grid.origin[At]}) {
+      if (passed >= held.least && passed <= held.most) continue;
+      throw_invalid_argument(call, "the function takes integers from " +
+                                       std::to_string(held.least) + " to " +
+                                       std::to_string(held.most) + ", but would be passed " +
+                                       std::to_string(passed) + "; let it take std::int64_t");
     }
   }
   if constexpr (At + 1 < Rank) require_coordinates_fit_from<Function, At + 1, More...>(call, grid);
 }
 
-/// Refuses coordinates that would wrap around in a function's 32-bit or unsigned parameters.
+/// Refuses coordinates that would wrap around, or be rounded, in a function's parameters.
 template <class Function, class... More, int Rank>
 void require_coordinates_fit(const char* call, const Grid<Rank>& grid) {
   for (int d = 0; d < Rank; ++d) {

@@ -15,8 +15,12 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
 /// Throws `std::out_of_range` for `count` items whose bin, such as `example`, does not exist.
 /// `n_columns` is negative for bins without columns. `context` follows the range in the message.
 [[noreturn]] void throw_bins_out_of_range(const char* call, std::int64_t count,
-                                          std::int64_t example, std::int64_t n_bins,
+                                          const std::string& example, std::int64_t n_bins,
                                           std::int64_t n_columns, const std::string& context);
+
+/// Throws `std::overflow_error` for `count` entries whose counts or exact sums have wrapped around.
+[[noreturn]] void throw_target_overflow(const char* call, std::int64_t count, std::int64_t strays,
+                                        const std::string& context);
 
 /// Throws `std::length_error` for an AppendQueue that was offered `attempted` items.
 [[noreturn]] void throw_queue_overflow(const std::string& label, std::int64_t capacity,

@@ -17,6 +17,9 @@ struct FlatSource {
   /// Whether neighbours in memory may be `row_length()` apart in number, as in a LayoutLeft matrix.
   static constexpr bool may_be_columnar = false;
 
+  /// Whether reading an item calls no code of the user's.
+  static constexpr bool only_reads = true;
+
   const T* data;
   index_t count;
 

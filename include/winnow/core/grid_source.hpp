@@ -2,6 +2,7 @@
 // FlatSource documents the interface.
 #pragma once
 
+#include <winnow/backend/backend.hpp>
 #include <winnow/core/batch.hpp>
 #include <winnow/core/grid.hpp>
 
@@ -10,6 +11,8 @@ namespace winnow::detail {
 /// The items of a View of any layout.
 template <class T, int Rank>
 struct StridedItems {
+  static constexpr bool only_reads = true;
+
   const T* data;
   Point<Rank> strides;
 
@@ -30,6 +33,7 @@ struct GridSource {
   static constexpr int longest_gpu_batch = Rank == 1 && sizeof(T) == 4 ? word_bits : 16;
   static constexpr int gpu_group = 1;
   static constexpr bool may_be_columnar = AnyOrder && Rank > 1;
+  static constexpr bool only_reads = OnlyReads<Items>;
 
   Grid<Rank> grid;
   Items item_at;

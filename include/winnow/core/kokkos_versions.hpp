@@ -20,12 +20,6 @@ void wait_for(const Exec& exec) {
 #endif
 }
 
-/// Instances with equal ids run their kernels one after another, or finish each before returning.
-template <class Exec>
-std::uint32_t instance_id(const Exec& exec) {
-  return exec.impl_instance_id();
-}
-
 /// `View::rank` is an enumerator in Kokkos 3 and an integral constant later.
 template <class View>
 inline constexpr int view_rank = static_cast<int>(View::traits::rank);

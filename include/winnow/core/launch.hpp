@@ -11,8 +11,12 @@ struct NoSharedMemory {};
 /// Enqueues `body(i)` for every i in [0, count).
 template <class Exec, class Body>
 void launch_range(const Exec& exec, const char* label, index_t count, const Body& body) {
-  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<index_t>>;
-  if (count > 0) enqueue(label, Policy(exec, 0, count), body);
+  if (count <= 0) return;
+  if constexpr (is_cpu<Exec>) {
+    launch_on_cpu(exec, label, count, body);
+  } else {
+    enqueue(label, range_policy_t<Exec>(exec, 0, count), body);
+  }
 }
 
 template <class T>
@@ -45,7 +49,7 @@ struct ClearWords {
 
 /// Enqueues the zeroing of `count` words.
 template <class Exec>
-void clear_words(const Exec& exec, std::uint32_t* words, index_t count) {
+WINNOW_DO_NOT_INLINE void clear_words(const Exec& exec, std::uint32_t* words, index_t count) {
   launch_range(exec, "winnow::clear", ceil_div(count, ClearWords<Exec>::per_thread),
                ClearWords<Exec>{words, count});
 }

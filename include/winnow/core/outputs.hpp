@@ -41,6 +41,8 @@ class IndexSlots {
   template <AnyView View>
   explicit IndexSlots(const View& view) : IndexSlots(slots_of(view)) {}
 
+  bool is_empty() const { return bytes_ == 0; }
+
   /// The same slots, `distance` elements further on in memory.
   KOKKOS_FORCEINLINE_FUNCTION IndexSlots shifted(index_t distance) const {
     IndexSlots moved = *this;

@@ -75,7 +75,7 @@ struct Threshold {
 
   /// Finds by bisection the last value of T that fails a strict relation, or passes a closed one.
   template <Number T>
-  BoundThreshold<R, T> bind() const {
+  WINNOW_DO_NOT_INLINE BoundThreshold<R, T> bind() const {
     if constexpr (std::same_as<T, Limit>) {
       return {limit, false};
     } else {

@@ -2,13 +2,8 @@
 #pragma once
 
 #include <winnow/core/launch.hpp>
-#include <winnow/core/scratch_pool.hpp>
-
-#include <exception>
 
 namespace winnow::detail {
-
-enum class Contents { undefined, zero };
 
 /// An array for the kernels that are enqueued on one instance during this object's life.
 template <class T, class Exec, Contents Start = Contents::undefined,
@@ -16,46 +11,19 @@ template <class T, class Exec, Contents Start = Contents::undefined,
 class Scratch {
  public:
   Scratch(const Exec& exec, index_t count)
-      : lease_({typeid(Kind), instance_id(exec), device_of(exec)}) {
-    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
-    if (lease_.memory().bytes < bytes) grow(exec, bytes);
-    if (is_capturing(exec)) lease_.keep_for_graph();
+      : memory_(exec, static_cast<std::size_t>(count) * sizeof(T), Start) {
+    if constexpr (Start == Contents::zero) {
+      clear_words(exec, reinterpret_cast<std::uint32_t*>(memory_->data()),
+                  static_cast<index_t>(memory_->bytes_to_clear() / sizeof(std::uint32_t)));
+    }
   }
 
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  ~Scratch() {
-    // The kernel that would have zeroed the array again may not have been enqueued.
-    if (Start == Contents::zero && std::uncaught_exceptions() > exceptions_) lease_.replace({});
-  }
-
-  T* data() const { return static_cast<T*>(lease_.memory().data); }
+  T* data() const { return reinterpret_cast<T*>(memory_->data()); }
 
  private:
-  using Kind = Scratch<std::byte, Exec, Start, Space>*;
-  using Words = Kokkos::View<std::uint32_t*, Space>;
-
-  void grow(const Exec& exec, std::size_t bytes) {
-    // The margin spares inputs that grow slowly an allocation at every call.
-    constexpr std::size_t least_margin = 1024;
-    constexpr std::size_t margin_divisor = 16;
-    const std::size_t count =
-        (bytes + bytes / margin_divisor + least_margin) / sizeof(std::uint32_t);
-    lease_.replace({});
-    auto words = std::make_shared<Words>(
-        Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("winnow::scratch")),
-        count);
-    std::uint32_t* data = words->data();
-    if constexpr (Start == Contents::zero) clear_words(exec, data, static_cast<index_t>(count));
-    lease_.replace({std::move(words), data, count * sizeof(std::uint32_t)});
-  }
-
-  ScratchLease lease_;
-  int exceptions_ = std::uncaught_exceptions();
+  ScratchBytes<Exec, Space> memory_;
 };
 
-/// Scratch that starts as zero bytes, which saves a launch. Its user's kernels must leave it zero.
 template <class T, class Exec>
 using ZeroedScratch = Scratch<T, Exec, Contents::zero>;
 

@@ -86,7 +86,7 @@ Footprint footprint_of(const S& source) {
 
 /// How an error message names an argument.
 template <Source S>
-std::string describe(const S& source) {
+WINNOW_DO_NOT_INLINE std::string describe(const S& source) {
   if constexpr (is_computed<S>) {
     return "the computed source";
   } else {

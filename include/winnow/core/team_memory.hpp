@@ -7,7 +7,7 @@ namespace winnow::detail {
 
 template <class Team, class Exec>
 concept HasOwnLaunch = requires(const Exec& exec) {
-  Team::most_memory(exec);
+  Team::most_memory(exec, 1);
 };
 
 /// What every GPU grants through Kokkos.
@@ -31,7 +31,7 @@ constexpr index_t kept_apart(index_t bytes) {
 template <class Team, class Exec>
 index_t most_team_memory([[maybe_unused]] const Exec& exec, [[maybe_unused]] int teams) {
   if constexpr (HasOwnLaunch<Team, Exec>) {
-    return Team::most_memory(exec);
+    return Team::most_memory(exec, Team::per_unit(exec));
   } else {
     return Team::size == 1 ? max(cpu_team_bytes / teams, cpu_own_cache_bytes) : portable_team_bytes;
   }

@@ -237,7 +237,7 @@ using small_partition_team_t = team_t<Exec, 256, 2>;
 template <class Exec, class Pass>
 void partition_by_teams(const Exec& exec, const Pass& pass) {
   constexpr bool is_wide = sizeof(typename Pass::Word) > sizeof(std::uint32_t);
-  using Team = team_t<Exec, 512, is_wide ? 1 : 2>;
+  using Team = large_team_t<Exec, 512, is_wide ? 1 : 2, decltype(Pass::words)>;
   if constexpr (is_wide) {
     constexpr index_t bytes = sizeof(typename MoveRunsKernel<Team, Pass>::Shared);
     if (bytes > largest_team_memory<Team>(exec))

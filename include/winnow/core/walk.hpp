@@ -120,10 +120,11 @@ KOKKOS_FORCEINLINE_FUNCTION index_t step_count(const Walk& walk) {
 
 /// The number of teams to share a walk: at most as many as run at once.
 template <class Team, class Exec, class Walk>
-int walking_teams(const Exec& exec, const Walk& walk) {
+int walking_teams(const Exec& exec, const Walk& walk, index_t shared_bytes = 0) {
   // A CPU thread has to be woken, and its steps are short.
   const int least_steps = Team::size == 1 ? 256 : 1;
-  return static_cast<int>(clamp(step_count<Team>(walk) / least_steps, 1, Team::resident(exec)));
+  return static_cast<int>(
+      clamp(step_count<Team>(walk) / least_steps, 1, Team::resident(exec, shared_bytes)));
 }
 
 /// Calls `use(place)` for this thread's batches in one part of the walk, of as many as there are

@@ -21,7 +21,7 @@ struct CountPerWorker {
   Pass shared_pass;
 
   KOKKOS_FUNCTION void operator()(index_t worker) const {
-    const Pass pass = shared_pass;  // a copy that no counter can alias
+    const local_t<Pass> pass = shared_pass;
     index_t* counts = table.counts + worker * table.bins;
     for (index_t bin = 0; bin < table.bins; ++bin) counts[bin] = 0;
     const Range own = share_of(table.items, worker, table.workers);
@@ -61,7 +61,7 @@ struct MovePerWorker {
   Pass shared_pass;
 
   KOKKOS_FUNCTION void operator()(index_t worker) const {
-    const Pass pass = shared_pass;
+    const local_t<Pass> pass = shared_pass;
     const index_t items = table.items;
     index_t* slots = table.counts + worker * table.bins;
     for (index_t bin = 0; bin < table.bins; ++bin) slots[bin] += table.bin_firsts[bin];

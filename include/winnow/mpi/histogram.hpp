@@ -1,6 +1,6 @@
 // histogram over all ranks. All forms throw `std::invalid_argument`, before writing, where the call
 // for one process does, for edges that descend, and if the ranks differ in their axes or in
-// the use of weights.
+// the use of weights. They throw `std::overflow_error` if a count or an exact sum wraps around.
 #pragma once
 
 #include <winnow/accumulate/histogram.hpp>
@@ -26,11 +26,11 @@ index_t agree_on_histogram(const Call<Exec>& call, Ranks& ranks, const Exec& exe
 template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts>
 void fill_histogram_of_all(const Call<Exec>& call, Ranks& ranks, const Exec& exec, const S& source,
                            const A& axis, const Weights& weights, const Counts& counts,
-                           const Slots<item_t<Counts>>& outliers) {
+                           const Slots<item_t<Counts>>& outliers, const StrayReport& report) {
   auto target = common_target_of(counts);
   target.more = outliers;
   with_binned<item_t<Counts>>(call, exec, source, axis, weights, true, [&](const auto& producer) {
-    add_items_of_all<Op>(ranks, exec, producer, target, {});
+    add_items_of_all<Op>(ranks, exec, producer, target, report);
   });
 }
 
@@ -41,9 +41,11 @@ histogram_t<Weights, Exec> new_histogram_of_all(MPI_Comm comm, const Exec& exec,
   return collectively<Exec>(histogram_of_all, comm, [&](const Call<Exec>& call, Ranks& ranks) {
     agree_on_histogram<Op, T, Weights>(call, ranks, exec, source, axis);
     const auto counts = allocate<vector_t<T, Exec>>(exec, call.label("counts"), axis.size());
-    auto histogram = finish_histogram(exec, counts, [&](const Slots<T>& outliers) {
-      fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, outliers);
-    });
+    auto histogram = finish_histogram<Op>(
+        call, exec, counts, [&](const Slots<T>& outliers, const StrayReport& report) {
+          fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, outliers,
+                                    report);
+        });
     ranks.agree();
     return histogram;
   });
@@ -56,8 +58,10 @@ void add_histogram_of_all(MPI_Comm comm, const Exec& exec, const S& source, cons
     const index_t n =
         agree_on_histogram<Op, item_t<Counts>, Weights>(call, ranks, exec, source, axis);
     check_along_axis(call, n, source, axis, weights, counts, outliers);
-    fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts, slots_of(outliers));
-    wait_for(exec);
+    throw_on_overflows(call, exec, counts, [&](const StrayReport& report) {
+      fill_histogram_of_all<Op>(call, ranks, exec, source, axis, weights, counts,
+                                slots_of(outliers), report);
+    });
     ranks.agree();
   });
 }

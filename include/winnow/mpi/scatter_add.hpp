@@ -18,20 +18,22 @@ void scatter_add_of_all(MPI_Comm comm, const Exec& exec, const Bins& bins, const
     ranks.expect_same("the number of bins", layout.bins);
     ranks.expect_same("the number of columns", layout.columns);
 
-    const Readback<Strays, Exec> readback(exec);
+    const Readback<Rejections, Exec> readback(exec);
     with_scattered<Op, View>(bins, values, [&](const auto& producer) {
       add_items_of_all<Op>(ranks, exec, producer, common, report_into(readback.data()));
     });
-    const Strays own = readback.wait();
+    const auto [own, overflows] = readback.wait();
     const index_t strays = ranks.agree(own.count);
-    if (strays == 0) return;
+    const auto context = [&] {
+      return "of " + describe(target) + "; all other items of all ranks arrived";
+    };
+    if (overflows != 0) throw_target_overflow(call.name(), overflows, strays, context());
     // A rank that has an example tells the others.
     if (own.count != 0) {
-      throw_bins_out_of_range(call.name(), strays, own.example, layout.bins,
-                              view_rank<View> == 2 ? layout.columns : no_index,
-                              "of " + describe(target) + "; all other items of all ranks arrived");
+      throw_bins_out_of_range(call.name(), strays, own.example_text(), layout.bins,
+                              view_rank<View> == 2 ? layout.columns : no_index, context());
     }
-    ranks.agree();
+    if (strays != 0 || (std::same_as<Op, Exact> && std::integral<item_t<View>>)) ranks.agree();
   });
 }
 
@@ -49,6 +51,7 @@ void scatter_add(MPI_Comm comm, const Exec& exec, const Bins& bins, const Values
 }
 
 /// Each bin becomes the true sum of its old value and the items of all ranks, rounded once.
+/// Throws `std::overflow_error` if one of an integer target wraps around.
 template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
 void scatter_add(MPI_Comm comm, const Exec& exec, const Bins& bins, const Values& values,
                  const Target& target, Exact /*exact*/) {

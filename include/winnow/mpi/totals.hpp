@@ -18,15 +18,11 @@ Target<real_t<item_t<View>>> common_target_of(const View& view) {
   return target;
 }
 
-/// Whether sums into T under Op, which is Sum or Exact, need unrounded totals.
-template <class T, class Op>
-inline constexpr bool sums_unrounded = std::same_as<Op, Exact>&& std::floating_point<real_t<T>>;
-
 /// For a result with entries of type T.
 template <class T, class Op>
 void expect_same_sums(Ranks& ranks) {
   constexpr std::uint64_t code =
-      4 * type_code<real_t<T>> + (is_complex<T> ? 2 : 0) + (sums_unrounded<T, Op> ? 1 : 0);
+      4 * type_code<real_t<T>> + (is_complex<T> ? 2 : 0) + (std::same_as<Op, Exact> ? 1 : 0);
   ranks.expect_same_code("the type of the result, or the use of winnow::exact,", code);
 }
 
@@ -45,13 +41,11 @@ void add_wide_totals(Ranks& ranks, const Exec& exec, const total_t<T, Sum>* own,
   }
 }
 
-/// As `accumulate_items` under Sum or Exact. The target is written only after an agreement. The
-/// last kernels are still running at the end, so the caller must wait and then agree.
 template <class Op, class Exec, class T, class Producer>
-void add_items_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
-                      const Target<T>& target, const StrayReport& report) {
+void add_totals_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
+                       const Target<T>& target, const StrayReport& report) {
   const index_t places = target.size();
-  if constexpr (sums_unrounded<T, Op>) {
+  if constexpr (std::same_as<Op, Exact>) {
     add_exact_totals(ranks, exec, target, [&](const SplitSums& finish) {
       with_walk_of(exec, producer, [&](const auto& walk) {
         sum_exactly(exec, producer, walk, target.layout, places, report, finish);
@@ -66,6 +60,18 @@ void add_items_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
                           report);
     add_wide_totals(ranks, exec, own.data(), target);
   }
+}
+
+/// As `accumulate_items` under Sum or Exact. The target is written only after an agreement. The
+/// last kernels are still running at the end, so the caller must wait and then agree.
+template <class Op, class Exec, class T, class Producer>
+void add_items_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
+                      const Target<T>& target, const StrayReport& report) {
+  with_overflows<counts_overflows<Op, T, Producer>>(exec, report, [&](Overflows overflows) {
+    add_totals_of_all<Op>(ranks, exec, producer, target.counting(overflows),
+                          report.without_overflows());
+    report_overflows(exec, overflows, report);
+  });
 }
 
 }  // namespace winnow::detail

@@ -37,22 +37,26 @@ void with_winners(const S& source, const Slots<item_t<S>>& values, IndexSlots in
   });
 }
 
+/// Enqueues the selection of k winners, for any k above zero.
+template <class Exec, class Order, class Items>
+void select_winners(const Exec& exec, const Winners<Order, Items>& winners, index_t k) {
+  const index_t n = winners.items.size();
+  if (k > most_shortlisted || (!is_cpu<Exec> && is_quicker_by_radix(n, k))) {
+    select_by_radix(exec, winners, k, bracket_for<Exec>(winners.items, k, Goal::bound));
+  } else if (is_cpu<Exec> || k <= most_in_tournament) {
+    select_few(exec, winners, static_cast<int>(k));
+  } else if constexpr (!is_cpu<Exec>) {
+    select_by_sieve(exec, winners, k, plan_sieve<Items>(exec, n, k));
+  }
+}
+
 /// Enqueues the selection of as many winners as `values` has slots.
 template <Direction Best, class Exec, Source S>
 void select_best(const Exec& exec, const S& source, const Slots<item_t<S>>& values,
                  IndexSlots indices) {
-  const index_t k = values.size;
-  if (k == 0) return;
-  with_winners<Best>(source, values, indices, [&]<class W>(const W& winners) {
-    const index_t n = winners.items.size();
-    if (k > most_shortlisted || (!is_cpu<Exec> && is_quicker_by_radix(n, k))) {
-      select_by_radix(exec, winners, k, bracket_for<Exec>(winners.items, k, Goal::bound));
-    } else if (is_cpu<Exec> || k <= most_in_tournament) {
-      select_few(exec, winners, static_cast<int>(k));
-    } else if constexpr (!is_cpu<Exec>) {
-      select_by_sieve(exec, winners, k, plan_sieve<item_t<S>>(exec, n, k));
-    }
-  });
+  if (values.size == 0) return;
+  with_winners<Best>(source, values, indices,
+                     [&](const auto& winners) { select_winners(exec, winners, values.size); });
 }
 
 template <int Rank, class Exec, Source S, AnyView Values>

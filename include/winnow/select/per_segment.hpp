@@ -88,26 +88,29 @@ segment_selection_t<S, Exec> best_per_segment(const char* name, const Exec& exec
                                               const Offsets& offsets, const S& source, const K& k) {
   const Call<Exec> call(name);
   const index_t most_k = check_segment_ks(call, offsets, source, k);
-  const Readback<SegmentSummary, Exec> summary(exec);
-  segment_selection_t<S, Exec> best;
-  best.offsets = allocate<vector_t<index_t, Exec>>(exec, call.label("offsets"), size_of(offsets));
-  fill_segments<Best>(
-      exec, offsets, source, k, most_k, IndexSlots(best.offsets), summary.data(), {}, [&] {
-        const auto [winners, largest_k, bad_entry, fault] = summary.wait();
-        if (fault == SegmentFault::offsets) refuse_offsets(call, offsets, source, bad_entry);
-        if (fault != SegmentFault::none) {
-          call.refuse("the k of segment " + std::to_string(bad_entry) + " of " + describe(source) +
-                      (fault == SegmentFault::negative_k
-                           ? " is negative"
-                           : " is above the limit: 2^29, or 2^20 in a segment of over 2^31 items"));
-        }
-        best.values = allocate<vector_t<item_t<S>, Exec>>(exec, call.label("values"), winners);
-        best.indices = allocate<vector_t<index_t, Exec>>(exec, call.label("indices"), winners);
-        return SegmentOutput<item_t<S>>{lines_of(best.values, best.indices),
-                                        min(largest_k, winners), false};
-      });
-  wait_for(exec);
-  return best;
+  return making_room([&] {
+    const Readback<SegmentSummary, Exec> summary(exec);
+    segment_selection_t<S, Exec> best;
+    best.offsets = allocate<vector_t<index_t, Exec>>(exec, call.label("offsets"), size_of(offsets));
+    fill_segments<Best>(
+        exec, offsets, source, k, most_k, IndexSlots(best.offsets), summary.data(), {}, [&] {
+          const auto [winners, largest_k, bad_entry, fault] = summary.wait();
+          if (fault == SegmentFault::offsets) refuse_offsets(call, offsets, source, bad_entry);
+          if (fault != SegmentFault::none) {
+            call.refuse(
+                "the k of segment " + std::to_string(bad_entry) + " of " + describe(source) +
+                (fault == SegmentFault::negative_k
+                     ? " is negative"
+                     : " is above the limit: 2^29, or 2^20 in a segment of over 2^31 items"));
+          }
+          best.values = allocate<vector_t<item_t<S>, Exec>>(exec, call.label("values"), winners);
+          best.indices = allocate<vector_t<index_t, Exec>>(exec, call.label("indices"), winners);
+          return SegmentOutput<item_t<S>>{lines_of(best.values, best.indices),
+                                          min(largest_k, winners), false};
+        });
+    wait_for(exec);
+    return best;
+  });
 }
 
 template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,

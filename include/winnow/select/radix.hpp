@@ -209,7 +209,7 @@ template <class Order, class Exec, class Items>
 void find_radix_bound(const Exec& exec, const Items& items, const Search& search,
                       RadixState<typename Order::Key>* state) {
   // Every team adds all its counters to the common ones, so few large teams are best.
-  using Team = team_t<Exec, 1024, 1>;
+  using Team = large_team_t<Exec, 1024, 1, Items>;
   const ZeroedScratch<RadixCounts, Exec> counts(exec, 1);
   const Digits<Order::key_bits> digits{bit_width(items.size())};
   with_walk<Team>(items, [&]<class Walk>(const Walk& walk) {

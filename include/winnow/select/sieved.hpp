@@ -44,11 +44,13 @@ inline bool is_quicker_by_radix(index_t n, index_t k) {
 
 /// A bracket, where its three more launches cost less than what it saves the last team, or the
 /// first teams' barriers.
-template <class T, class Exec>
+template <class Items, class Exec>
 std::optional<BracketPlan> plan_sieve(const Exec& exec, index_t n, index_t k) {
+  using T = typename Items::value_type;
   constexpr index_t most_piece_winners = 1 << 16;
   constexpr index_t most_items_in_pieces = 1 << 25;
-  const index_t pieces = choose_splitting<T, large_task_team_t<Exec>>(exec, n, k, 1).pieces(n, k);
+  const index_t pieces =
+      choose_splitting<T, large_task_team_t<Exec, Items>>(exec, n, k, 1).pieces(n, k);
   if (n <= most_items_in_pieces && pieces * k <= most_piece_winners) return {};
   return plan_bracket<Exec>(n, k, Goal::bound);
 }
@@ -58,7 +60,7 @@ template <class Exec, class Order, class Items>
 void select_by_sieve(const Exec& exec, const Winners<Order, Items>& winners, index_t k,
                      const std::optional<BracketPlan>& plan) {
   using T = typename Order::Value;
-  using Team = large_task_team_t<Exec>;
+  using Team = large_task_team_t<Exec, Items>;
   const index_t n = winners.items.size();
   const Lines<T> out{winners.values, winners.indices};
   Rows row{1, n, min(k, n)};

@@ -166,15 +166,15 @@ void select_by_tournament(const Exec& exec, const Winners<Order, Items>& winners
   using Team = team_t<Exec, 256, 4>;
   using Key = typename Order::Key;
   with_walk<Team>(winners.items, [&]<class Walk>(const Walk& walk) {
+    using Kernel = TournamentKernel<Team, Order, Items, Walk>;
     // One team alone is spared two rounds, which is worth a few steps.
     constexpr int most_steps_alone = 4;
     const bool alone = step_count<Team>(walk) <= most_steps_alone;
-    const int teams = alone ? 1 : walking_teams<Team>(exec, walk);
+    const int teams = alone ? 1 : walking_teams<Team>(exec, walk, sizeof(typename Kernel::Shared));
     const Scratch<ThreadBest<Key>, Exec> thread_bests(exec,
                                                       k > 1 ? index_t{teams} * Team::size : 0);
     const Scratch<Candidate<Key>, Exec> team_bests(exec, teams);
     const ZeroedScratch<int, Exec> arrived(exec, 1);
-    using Kernel = TournamentKernel<Team, Order, Items, Walk>;
     Team::launch(exec, "winnow::select::tournament", teams,
                  Kernel{winners, walk, k, thread_bests.data(), team_bests.data(), arrived.data()});
   });

@@ -62,8 +62,18 @@ Matrix sort_and_sum(const Call<Exec>& call, const Exec& exec,
   runs.emit(EmitRun<Ordinal>{sorted.columns, {result.entries().columns, starts.data()}});
   launch_range(exec, "winnow::sparse::end_runs", 1, Fill<index_t>{starts.data() + count, n});
 
-  sum_segments<How>(exec, Spans<index_t>{starts.data(), count, n}, Terms<Value>{sorted.values},
-                    result.entries().values);
+  const auto sum = [&](const StrayReport& report) {
+    sum_segments<How>(exec, Spans<index_t>{starts.data(), count, n}, Terms<Value>{sorted.values},
+                      result.entries().values, report);
+  };
+  if constexpr (How == Summation::exact && std::integral<Value>) {
+    const PresetReadback<index_t, Exec> wrapped(exec, 0);
+    sum({{}, nullptr, IndexSlots(wrapped.data())});
+    if (const index_t entries = wrapped.wait(); entries != 0)
+      throw_target_overflow(call.name(), entries, 0, "of the result");
+  } else {
+    sum({});
+  }
   return result.matrix();
 }
 
@@ -86,8 +96,10 @@ Matrix assemble_triplets(const Exec& exec, Position shape, const Rows& rows, con
     return sort_and_sum<Matrix, How>(call, exec, triplets.arrays(), triplets.rows());
   };
   // Narrow numbers spare the sort a third of its traffic.
-  return size_of(rows) <= highest<std::uint32_t> ? numbered_in(std::uint32_t{})
-                                                 : numbered_in(index_t{});
+  return making_room([&] {
+    return size_of(rows) <= highest<std::uint32_t> ? numbered_in(std::uint32_t{})
+                                                   : numbered_in(index_t{});
+  });
 }
 
 }  // namespace detail::crs
@@ -107,6 +119,7 @@ detail::crs::chosen_matrix_t<Named, Values, Exec> assemble(const Exec& exec, std
 }
 
 /// Each entry is the true sum of its triplets, rounded once, whatever their order.
+/// Throws `std::overflow_error` if an integer entry cannot hold it.
 template <detail::crs::MatrixOrDefault Named = void, ExecutionSpace Exec, Source Rows,
           Source Columns, Source Values>
 detail::crs::chosen_matrix_t<Named, Values, Exec> assemble(const Exec& exec, std::int64_t n_rows,

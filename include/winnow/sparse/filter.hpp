@@ -12,6 +12,7 @@
 namespace winnow::sparse {
 
 /// Keeps the entries for which `keep(row, column, value)` holds.
+/// Also throws `std::invalid_argument` if its parameters cannot hold every row and column.
 template <ExecutionSpace Exec, AnyCrsMatrix Matrix, Functor Keep,
           Diagonal OnDiagonal = Diagonal::like_others>
 result_t<Matrix> filter(const Exec& exec, const Matrix& matrix, const Keep& keep,
@@ -22,7 +23,12 @@ result_t<Matrix> filter(const Exec& exec, const Matrix& matrix, const Keep& keep
                 "winnow::sparse::filter: the predicate must take a row, a column and a value");
   const detail::Call<Exec> call("winnow::sparse::filter");
   const detail::crs::Input<Exec, Matrix> input(call, exec, matrix);
-  return detail::crs::keep_entries<OnDiagonal>(input, detail::crs::ByPosition<Keep>{keep});
+  detail::require_coordinates_fit<Keep, const detail::crs::value_t<Matrix>>(
+      call.name(), detail::Grid<2>{{static_cast<std::int64_t>(matrix.numRows()),
+                                    static_cast<std::int64_t>(matrix.numCols())}});
+  return detail::making_room([&] {
+    return detail::crs::keep_entries<OnDiagonal>(input, detail::crs::ByPosition<Keep>{keep});
+  });
 }
 
 /// Drops the entries whose magnitude is less than `tolerance`, which that of a NaN is not.
@@ -41,7 +47,7 @@ result_t<Matrix> drop_below(const Exec& exec, const Matrix& matrix, double toler
   const detail::crs::Cutoff<detail::crs::magnitude_key_t<Value>> cutoff{
       detail::crs::magnitude_key(least)};
   const detail::crs::Input<Exec, Matrix> input(call, exec, matrix);
-  return detail::crs::keep_entries<OnDiagonal>(input, cutoff);
+  return detail::making_room([&] { return detail::crs::keep_entries<OnDiagonal>(input, cutoff); });
 }
 
 }  // namespace winnow::sparse

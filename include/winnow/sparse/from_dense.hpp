@@ -55,13 +55,16 @@ detail::crs::chosen_matrix_t<Named, S, Exec> from_dense(const Exec& exec, const 
       {{static_cast<std::int64_t>(dense.extent(0)), static_cast<std::int64_t>(dense.extent(1))}}};
   detail::crs::check_result<Matrix, S>(call, grid.extents[0], grid.extents[1]);
   if (grid.size() != detail::size_of(dense)) call.refuse("the source is not allocated");
-  Matrix result;
-  detail::with_items(dense, [&](const auto& items) {
-    detail::with_item_marker(exec, items, detail::test_for<S>(predicate), [&](const auto& marker) {
-      result = detail::crs::compress<Matrix>(call, exec, grid, items, marker);
+  return detail::making_room([&] {
+    Matrix result;
+    detail::with_items(dense, [&](const auto& items) {
+      detail::with_item_marker(
+          exec, items, detail::test_for<S>(predicate), [&](const auto& marker) {
+            result = detail::crs::compress<Matrix>(call, exec, grid, items, marker);
+          });
     });
+    return result;
   });
-  return result;
 }
 
 }  // namespace sparse

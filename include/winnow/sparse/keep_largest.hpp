@@ -151,12 +151,14 @@ result_t<Matrix> keep_largest(const Exec& exec, const Matrix& matrix, std::int64
   using Key = magnitude_key_t<value_t<Matrix>>;
   const detail::Call<Exec> call("winnow::sparse::keep_largest");
   detail::require_in_range(call.name(), "entries", entries, detail::highest<std::int64_t>);
-  Input<Exec, Matrix> input(call, exec, matrix);
-  const std::int64_t n = input.arrays().rows.items;
-  const detail::Scratch<Key, Exec> keys(exec, n);
-  write_keys<OnDiagonal>(input, keys.data());
-  return keep_entries<OnDiagonal>(
-      input, find_cutoff(exec, detail::FlatSource<Key>{keys.data(), n}, entries));
+  return detail::making_room([&] {
+    Input<Exec, Matrix> input(call, exec, matrix);
+    const std::int64_t n = input.arrays().rows.items;
+    const detail::Scratch<Key, Exec> keys(exec, n);
+    write_keys<OnDiagonal>(input, keys.data());
+    return keep_entries<OnDiagonal>(
+        input, find_cutoff(exec, detail::FlatSource<Key>{keys.data(), n}, entries));
+  });
 }
 
 /// Keeps k entries of each row, or all of a row that has fewer.
@@ -168,13 +170,15 @@ result_t<Matrix> keep_largest_per_row(const Exec& exec, const Matrix& matrix, st
                 "winnow::sparse::keep_largest_per_row: values must be float, double or complex");
   const detail::Call<Exec> call("winnow::sparse::keep_largest_per_row");
   detail::require_in_range(call.name(), "k", k, detail::highest<std::int64_t>);
-  Input<Exec, Matrix> input(call, exec, matrix);
-  const auto rows = input.arrays().rows;
-  const detail::Scratch<magnitude_key_t<value_t<Matrix>>, Exec> keys(exec, rows.items);
-  const detail::Scratch<std::uint32_t, Exec> winners(exec, detail::word_count(rows.items));
-  write_keys<OnDiagonal>(input, keys.data());
-  mark_largest_per_row(call, exec, rows, keys, k, winners.data());
-  return keep_entries<OnDiagonal>(input, IsMarked{{winners.data()}});
+  return detail::making_room([&] {
+    Input<Exec, Matrix> input(call, exec, matrix);
+    const auto rows = input.arrays().rows;
+    const detail::Scratch<magnitude_key_t<value_t<Matrix>>, Exec> keys(exec, rows.items);
+    const detail::Scratch<std::uint32_t, Exec> winners(exec, detail::word_count(rows.items));
+    write_keys<OnDiagonal>(input, keys.data());
+    mark_largest_per_row(call, exec, rows, keys, k, winners.data());
+    return keep_entries<OnDiagonal>(input, IsMarked{{winners.data()}});
+  });
 }
 
 }  // namespace sparse

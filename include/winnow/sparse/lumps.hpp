@@ -69,8 +69,9 @@ class Lumps {
                  Fill<index_t>{carriers_.data(), no_index});
     emit_all(exec, "winnow::sparse::find_diagonals", map.spans.items,
              FindDiagonals<Offset, Ordinal>{map, entries.columns, carriers_.data()});
-    sum_segments<Summation::exact>(exec, map.spans, Terms<Value>{entries.values, kept},
-                                   sums_.data());
+    // Integers give the same sum in every order, and may wrap around.
+    constexpr auto how = std::integral<Value> ? Summation::in_order : Summation::exact;
+    sum_segments<how>(exec, map.spans, Terms<Value>{entries.values, kept}, sums_.data());
     launch_range(exec, "winnow::sparse::keep_carriers", n_rows_,
                  KeepCarrier<Offset>{map.spans, kept, carriers_.data()});
   }

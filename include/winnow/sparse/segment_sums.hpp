@@ -1,9 +1,8 @@
 // Sums each segment, with the same bits on every back end. A thread takes a short segment, and the
-// long ones go through an exact `scatter_add`.
+// long ones are accumulated exactly.
 #pragma once
 
-#include <winnow/accumulate/exact/long_sum.hpp>
-#include <winnow/accumulate/scatter_add.hpp>
+#include <winnow/accumulate/engine/zip.hpp>
 #include <winnow/sparse/segment_map.hpp>
 
 namespace winnow::detail::crs {
@@ -25,13 +24,15 @@ struct Terms {
   }
 };
 
-/// The sum of `term(item)` over a range.
+/// The sum of `term(item)` over a range. An exact one that wraps around is noted.
 template <Summation How, Number Real, class TermAt>
-KOKKOS_FUNCTION Real sum_of(Range range, const TermAt& term) {
-  if constexpr (How == Summation::exact && std::floating_point<Real>) {
+KOKKOS_FUNCTION Real sum_of(Range range, const TermAt& term, [[maybe_unused]] Overflows overflows) {
+  if constexpr (How == Summation::exact) {
     LongSum sum;
     for (index_t item = range.first; item < range.last; ++item) sum.add(term(item));
-    return sum.round<Real>();
+    Real result;
+    sum.store(result, overflows);
+    return result;
   } else {
     using Total = std::conditional_t<std::integral<Real>, std::uint64_t, double>;
     Total sum = range.first < range.last ? static_cast<Total>(term(range.first)) : Total{0};
@@ -50,6 +51,7 @@ struct SumShortSegment {
   Terms<Value> terms;
   Value* sums;
   bool* any_long;
+  Overflows overflows;
 
   KOKKOS_FUNCTION void operator()(index_t segment) const {
     const Range range = spans[segment];
@@ -58,10 +60,11 @@ struct SumShortSegment {
     } else if (range.last == range.first + 1) {
       sums[segment] = terms(range.first);
     } else if constexpr (is_complex<Value>) {
-      sums[segment] = Value(sum_of<How, Real>(range, [&](index_t i) { return terms(i).real(); }),
-                            sum_of<How, Real>(range, [&](index_t i) { return terms(i).imag(); }));
+      sums[segment] =
+          Value(sum_of<How, Real>(range, [&](index_t i) { return terms(i).real(); }, {}),
+                sum_of<How, Real>(range, [&](index_t i) { return terms(i).imag(); }, {}));
     } else {
-      sums[segment] = sum_of<How, Real>(range, terms);
+      sums[segment] = sum_of<How, Real>(range, terms, overflows);
     }
   }
 };
@@ -93,9 +96,11 @@ struct StoreLongSum {
   }
 };
 
-template <class Exec, class Offset, class Value>
+template <Summation How, class Exec, class Offset, class Value>
 void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
-                       Value* sums) {
+                       Value* sums, const StrayReport& report) {
+  // A plain sum of integers is the same in every order.
+  using Op = std::conditional_t<std::integral<Value> && How != Summation::exact, Sum, Exact>;
   const SegmentTable<Offset, Exec> table(exec, spans);
   const index_t n_bins = long_number(spans.items) + 1;
   const Scratch<Value, Exec> totals(exec, n_bins);
@@ -104,23 +109,28 @@ void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms
     const Scratch<index_t, Exec> bins(exec, count);
     const Scratch<Value, Exec> listed(exec, count);
     hits.emit(ListLongTerms<Offset, Value>{table.map(), terms, {bins.data(), listed.data()}});
-    winnow::scatter_add(exec, view_of(bins, count), view_of(listed, count), view_of(totals, n_bins),
-                        winnow::exact);
+    const auto producer = zip(ToBin<Value, Sum>{}, FlatSource<index_t>{bins.data(), count}, Ones{},
+                              FlatSource<Value>{listed.data(), count});
+    accumulate_items<Op>(exec, producer, target_of(view_of(totals, n_bins)), report);
   });
   launch_range(exec, "winnow::sparse::store_long_sums", spans.count,
                StoreLongSum<Offset, Value>{spans, totals.data(), sums});
   wait_for(exec);
 }
 
-/// Writes one sum per segment. Waits for `exec`.
+/// Writes one sum per segment. Waits for `exec`. The report gets the exact ones that wrap around.
 template <Summation How, class Exec, class Offset, class Value>
 void sum_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
-                  Value* sums) {
+                  Value* sums, const StrayReport& report = {}) {
   static_assert(Summable<Value>, "winnow::sparse: only real or complex numbers can be summed");
   const PresetReadback<bool, Exec> any_long(exec, false);
-  launch_range(exec, "winnow::sparse::sum_short_segments", spans.count,
-               SumShortSegment<How, Offset, Value>{spans, terms, sums, any_long.data()});
-  if (any_long.wait()) sum_long_segments(exec, spans, terms, sums);
+  with_overflows<std::integral<Value>>(exec, report, [&](Overflows overflows) {
+    launch_range(
+        exec, "winnow::sparse::sum_short_segments", spans.count,
+        SumShortSegment<How, Offset, Value>{spans, terms, sums, any_long.data(), overflows});
+    report_overflows(exec, overflows, report);
+  });
+  if (any_long.wait()) sum_long_segments<How>(exec, spans, terms, sums, report);
 }
 
 }  // namespace winnow::detail::crs

@@ -83,11 +83,8 @@ class Copies {
     return copy * stride_ + place;
   }
 
-  /// The copies that are not the target itself. They have no gaps, so a CPU finds a total sooner.
+  /// The copies that are not the target itself.
   int owned_count() const { return owned_.data() == nullptr ? 0 : count_; }
-  KOKKOS_FORCEINLINE_FUNCTION Total& owned(int copy, index_t place) const {
-    return slots_.data[slot_of(copy, place)];
-  }
 
   /// Enqueues the moving of all copies into the target.
   void finish(const Exec& exec, const HandOverStrays& hand_over) const {

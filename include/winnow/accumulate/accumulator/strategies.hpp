@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/accumulate/accumulator/copies.hpp>
+#include <winnow/accumulate/accumulator/spare_copy.hpp>
 #include <winnow/backend/thread_numbers.hpp>
 
 namespace winnow::detail {
@@ -53,34 +54,45 @@ struct EmptyOutboxCache {
   KOKKOS_FUNCTION void operator()(index_t thread) const { outboxes.of(thread).empty_cache(); }
 };
 
-/// A copy per thread, or an outbox per thread if those would outgrow the caches.
+/// A copy per thread, or an outbox per thread if those would outgrow the caches. Any further
+/// threads share a spare copy, or lock the totals behind the outboxes.
 template <class Real, class Op, class Exec>
 class ByThreads {
   using Totals = Copies<Real, Op, Exec>;
   using Rule = typename Totals::Rule;
+  using Numbers = ThreadNumbers<Exec>;
 
  public:
   ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
-      : numbers_(exec),
-        last_thread_(numbers_.count() - 1),
-        has_own_copies_(last_thread_ == 0 ||
+      : numbers_(exec, call.label("threads"), max(exec.concurrency(), Exec().concurrency())),
+        has_own_copies_(numbers_.count() == 1 ||
                         Totals::bytes_of_one(target) * numbers_.count() <= cpu_cached_bytes()),
-        copies_(call, exec, target, has_own_copies_ && last_thread_ > 0 ? numbers_.count() : 0),
-        own_copies_(has_own_copies_ ? copies_.owned_count() : 0) {
+        copies_(call, exec, target, has_own_copies_ && numbers_.count() > 1 ? numbers_.count() : 0),
+        own_copies_(
+            allocate<decltype(own_copies_)>(exec, call.label("own_totals"), thread_id_count)),
+        spare_(call, exec, has_own_copies_ ? target.size() : 0) {
+    forget_own_copies(exec);
     if (!has_own_copies_) make_outboxes(call, exec);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
                                        typename Rule::Total value) const {
-    const int number = numbers_.own();  // before any branch, so that it can leave the user's loop
     if (!holds) return;
-    if (number < own_copies_) [[likely]]
-      return Rule::add_to(copies_.owned(number, place), value);
-    const int thread = min(number, last_thread_);
+    typename Rule::Total* own = own_copies_.data()[own_thread_id()].totals;
+    if (own != nullptr) [[likely]]
+      return Rule::add_to(own[place], value);
+    int number = numbers_.known();
+    if (number == Numbers::none) [[unlikely]] {
+      number = numbers_.take();
+      if (has_own_copies_ && number != Numbers::none && copies_.slots().stride == 1)
+        own_copies_.data()[own_thread_id()].totals = &copies_.slots()[copies_.slot_of(number, 0)];
+    }
     if (has_own_copies_) {
-      Rule::add_to(copies_.slots()[copies_.slot_of(thread, place)], value);
-    } else if (place < index_t{no_slot}) {
-      outboxes_.of(thread).add(static_cast<Slot>(place), value);
+      if (number == Numbers::none) [[unlikely]]
+        return spare_.add(place, value);
+      Rule::add_to(copies_.slots()[copies_.slot_of(number, place)], value);
+    } else if (number != Numbers::none && place < index_t{no_slot}) {
+      outboxes_.of(number).add(static_cast<Slot>(place), value);
     } else {
       Stripes<Rule>::add_locked(outboxes_.stripes, place, value);
     }
@@ -90,10 +102,22 @@ class ByThreads {
     launch_range(exec, "winnow::accumulate::empty_cache", outboxes_.threads,
                  EmptyOutboxCache<Rule>{outboxes_});
     outboxes_.deliver(exec);
+    spare_.empty_into(exec, copies_.slots());
     copies_.finish(exec, hand_over);
+    numbers_.reset(exec);
+    forget_own_copies(exec);
   }
 
  private:
+  struct OwnCopy {
+    typename Rule::Total* totals;
+  };
+
+  void forget_own_copies(const Exec& exec) const {
+    launch_range(exec, "winnow::accumulate::start", thread_id_count,
+                 Fill<OwnCopy>{own_copies_.data(), {}});
+  }
+
   void make_outboxes(const Call<Exec>& call, const Exec& exec) {
     const int threads = numbers_.count();
     const int stripes = Stripes<Rule>::count_for(threads);
@@ -107,11 +131,12 @@ class ByThreads {
     launch_range(exec, "winnow::accumulate::start", threads, ClearOutbox<Rule>{outboxes_});
   }
 
-  ThreadNumbers<Exec> numbers_;
-  int last_thread_;
+  Numbers numbers_;
   bool has_own_copies_;
   Totals copies_;
-  int own_copies_;  ///< the threads whose copy is not the target
+  vector_t<OwnCopy, Exec>
+      own_copies_;  ///< by thread id: a shortcut for those whose copy has no gaps
+  SpareCopy<Rule, Exec> spare_;
   vector_t<std::byte, Exec> memory_;
   vector_t<StripeLock, Exec> locks_;
   Outboxes<Rule> outboxes_;

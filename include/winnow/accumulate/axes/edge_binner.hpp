@@ -108,7 +108,6 @@ struct WriteGuide {
 template <class T, class Exec, class Edges, class Use>
 void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>& axis,
                  bool may_wait, Use&& use) {
-  using Team = team_t<Exec, 1024, 1>;
   using Edge = widest_t<T>;
   constexpr index_t most_cells = 1 << 18;
   const auto cells = static_cast<int>(min(2 * axis.size(), most_cells));
@@ -117,6 +116,7 @@ void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>
   const Scratch<GuideCell<Edge>, Exec> guide(exec, cells);
   const auto copy = [&](index_t* told) {
     with_items(axis.edges(), [&]<class Items>(const Items& items) {
+      using Team = large_team_t<Exec, 1024, 1, Items>;
       Team::launch(
           exec, "winnow::histogram::copy_edges", 1,
           CopyEdgesKernel<Team, Items, Edge>{items, table.data(), summary.data(), cells, told});

@@ -1,6 +1,6 @@
 // Accumulates into a target: directly, or by way of wider totals where its type needs them.
 // A producer's `feed<Shape>(place, intake)` contributes one batch of its walk. It also names its
-// `team_for<Exec>` and its `item_bytes`, and says whether it is `repeatable`.
+// `team_for<Exec>` and its `item_bytes`, and says whether it is `repeatable` and `only_counts`.
 #pragma once
 
 #include <winnow/accumulate/engine/on_cpu.hpp>
@@ -41,11 +41,12 @@ struct NarrowTotals {
     if (same_bits(total, Op::template identity<Total>())) return;
     totals[slot] = Op::template identity<Total>();
     T& place = target[first + slot];
+    target.overflows.check_count(place, static_cast<T>(total));
     place = static_cast<T>(Op::combine(static_cast<Total>(place), total));
   }
 };
 
-/// Enqueues all contributions to `target`.
+/// Enqueues all contributions to `target`, and the report of its overflows.
 template <class Rule, class Exec, class T, class Producer, class Walk>
 void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
                 const Target<T>& target, const StrayReport& report) {
@@ -62,9 +63,10 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
         const Section section = sections[number];
         const Slots<T> totals{target.places.data + section.first * target.places.stride,
                               target.places.stride, section.count};
-        accumulate_section(
-            exec, producer, walk,
-            Destination<Rule>{target.layout, sections, number, totals, report, budget});
+        accumulate_section(exec, producer, walk,
+                           Destination<Rule>{target.layout, sections, number, totals,
+                                             number == 0 ? report : report.without_strays(), budget,
+                                             target.overflows});
       }
       return;
     }
@@ -83,10 +85,15 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
                                          sections,
                                          section,
                                          {wide.data(), 1, sections.slots},
-                                         report,
+                                         section == 0 ? report : report.without_strays(),
                                          budget - sections.slots * total_bytes});
-    launch_range(exec, "winnow::accumulate::narrow", sections[section].count,
-                 NarrowTotals<T, Op>{wide.data(), target, sections[section].first});
+    const NarrowTotals<T, Op> narrow{wide.data(), target, sections[section].first};
+    constexpr const char* label = "winnow::accumulate::narrow";
+    if constexpr (Producer::only_counts && std::integral<T>) {
+      launch_and_report(exec, label, sections[section].count, narrow, target.overflows, report);
+    } else {
+      launch_range(exec, label, sections[section].count, narrow);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // Totals in global memory that all threads update atomically: the portable strategy.
 #pragma once
 
+#include <winnow/accumulate/engine/overflows.hpp>
 #include <winnow/accumulate/engine/rules.hpp>
 #include <winnow/accumulate/exact/blocks.hpp>
 #include <winnow/backend/whole_warp.hpp>
@@ -10,21 +11,25 @@
 
 namespace winnow::detail {
 
+template <class Op, class Total>
+KOKKOS_FORCEINLINE_FUNCTION void combine_atomically(Total* total, Total value) {
+  combine_by_exchange<Op>(total, value, [](auto* word, auto old, auto next) {
+    return Kokkos::atomic_compare_exchange(word, old, next);
+  });
+}
+
 template <class Rule>
 class CommonTotals {
   using Total = typename Rule::Total;
 
  public:
   /// No total gets more than `most_additions`.
-  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/) : totals_(totals) {}
+  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
+      : totals_(totals) {}
 
   /// Does nothing unless `holds`. Lanes that call this together may help each other.
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, Total value) const {
-    if (!holds) return;
-    combine_by_exchange<typename Rule::Operator>(
-        &totals_[slot], value, [](auto* word, auto old, auto next) {
-          return Kokkos::atomic_compare_exchange(word, old, next);
-        });
+    if (holds) combine_atomically<typename Rule::Operator>(&totals_[slot], value);
   }
 
  private:
@@ -45,13 +50,22 @@ class CommonTotals<Rule> {
       Kokkos::Experimental::ScatterNonDuplicated, Kokkos::Experimental::ScatterAtomic>;
 
  public:
-  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/)
+  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows overflows = {})
       : scatter_(Span(totals.data, totals.size == 0 ? 0 : (totals.size - 1) * totals.stride + 1)),
-        stride_(totals.stride) {}
+        stride_(totals.stride),
+        data_(totals.data),
+        overflows_(overflows) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot,
                                        typename Rule::Partial value) const {
     if (!holds) return;
+    if constexpr (checks_totals<Rule>) {
+      if (overflows_.are_possible()) {
+        const auto items = static_cast<Total>(value);
+        return overflows_.check_count(Kokkos::atomic_fetch_add(data_ + slot * stride_, items),
+                                      items);
+      }
+    }
     auto access = scatter_.access();
     access(slot * stride_) += static_cast<Total>(value);
   }
@@ -59,12 +73,14 @@ class CommonTotals<Rule> {
  private:
   Scatter scatter_;
   index_t stride_;
+  Total* data_;
+  Overflows overflows_;
 };
 
 template <>
 class CommonTotals<ExactRule> {
  public:
-  CommonTotals(const Slots<Limbs>& totals, index_t most_additions)
+  CommonTotals(const Slots<Limbs>& totals, index_t most_additions, Overflows /*overflows*/ = {})
       : totals_(totals.data), may_wrap_(most_additions > highest<std::int32_t>) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, const Wide& wide) const {

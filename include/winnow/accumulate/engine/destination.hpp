@@ -61,6 +61,7 @@ struct Destination {
   Slots<typename Rule::Total> totals;
   StrayReport report;
   index_t spare_bytes = 0;  ///< that a spool, or large windows, may take
+  Overflows overflows{};    ///< of the totals, if they are the target
 
   Workload workload(index_t items_per_team) const {
     return {totals.size, min(sections.places, totals.size), items_per_team,

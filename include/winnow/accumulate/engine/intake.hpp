@@ -27,8 +27,7 @@ class BinChecks {
                                        bool reports = true) {
     const bool holds = exists(bin, layout_.bins) && exists(column, layout_.columns);
     if (!holds && reports) [[unlikely]]
-      note_stray(exists(bin, layout_.bins) ? static_cast<index_t>(column)
-                                           : static_cast<index_t>(bin));
+      exists(bin, layout_.bins) ? note_stray(column) : note_stray(bin);
     const index_t place =
         holds ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
     if constexpr (is_complex<Value>) {
@@ -63,7 +62,7 @@ class BinChecks {
 
   template <class Bin>
   KOKKOS_FORCEINLINE_FUNCTION void note_stray(Bin bin) {
-    strays_ = {strays_.count + 1, static_cast<index_t>(bin)};
+    strays_ = Strays::like(bin, strays_.count + 1);
   }
 
   const Layout layout_;

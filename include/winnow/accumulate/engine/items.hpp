@@ -12,20 +12,36 @@ void with_walk_of(const Exec& exec, const Producer& producer, const Use& use) {
   with_walk<Team>(producer, [&](const auto& walk) { use(tapered<Team>(exec, walk)); });
 }
 
+/// Stands for Sum in a count whose target has no outliers, and so may serve as the totals.
+struct CountInPlace {};
+
+/// Whether the contributions under Op must not wrap around in silence: counts and exact sums.
+template <class Op, class T, class Producer>
+inline constexpr bool counts_overflows = std::integral<T> &&
+                                         (Producer::only_counts || std::same_as<Op, Exact>);
+
+template <class Op, class Exec, class T, class Producer, class Walk>
+void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& walk,
+                     const Target<T>& target, const StrayReport& report) {
+  if constexpr (Producer::only_counts) {
+    accumulate<CountRule<total_t<T, Sum>, std::same_as<Op, CountInPlace>>>(exec, producer, walk,
+                                                                           target, report);
+  } else if constexpr (std::same_as<Op, Exact>) {
+    sum_exactly(exec, producer, walk, target.layout, target.size(), report, RoundInto<T>{target});
+    if constexpr (std::integral<T>) report_overflows(exec, target.overflows, report);
+  } else {
+    accumulate<rule_t<T, Op>>(exec, producer, walk, target, report);
+  }
+}
+
 /// Enqueues all contributions to `target` under Op, which is Exact or an operator.
 template <class Op, class Exec, class T, class Producer>
 void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
                       const StrayReport& report) {
-  with_walk_of(exec, producer, [&](const auto& walk) {
-    if constexpr (Producer::only_counts) {
-      accumulate<CountRule<total_t<T, Sum>>>(exec, producer, walk, target, report);
-    } else if constexpr (!std::same_as<Op, Exact>) {
-      accumulate<rule_t<T, Op>>(exec, producer, walk, target, report);
-    } else if constexpr (std::integral<T>) {
-      accumulate<rule_t<T, Sum>>(exec, producer, walk, target, report);
-    } else {
-      sum_exactly(exec, producer, walk, target.layout, target.size(), report, RoundInto<T>{target});
-    }
+  with_overflows<counts_overflows<Op, T, Producer>>(exec, report, [&](Overflows overflows) {
+    with_walk_of(exec, producer, [&](const auto& walk) {
+      accumulate_walk<Op>(exec, producer, walk, target.counting(overflows), report);
+    });
   });
 }
 

@@ -58,7 +58,8 @@ void accumulate_on_cpu(const Exec& exec, const Producer& producer, const Walk& w
   const Scratch<std::byte, Exec> own(exec, stride * teams);
   const ZeroedScratch<StripeLock, Exec> locks(exec, stripes);
   const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
-  const Outboxes<Rule> outboxes{{to.totals, teams, locks.data()}, shape, teams, own.data(), stride};
+  const Outboxes<Rule> outboxes{
+      {to.totals, teams, locks.data(), to.overflows}, shape, teams, own.data(), stride};
 
   const auto launch = [&]<bool AllNear>(const char* label, Round round) {
     Team::launch(
@@ -66,12 +67,15 @@ void accumulate_on_cpu(const Exec& exec, const Producer& producer, const Walk& w
         ThreadKernel<Team, AllNear, Rule, Producer, Walk>{
             producer, walk, round, to, plan, own.data() + outbox_bytes, outboxes, running.data()});
   };
-  if (plan.all_near)
-    return launch.template operator()<true>("winnow::accumulate::in_window", {0, 1});
-  for (index_t number = 0; number < rounds; ++number) {
-    launch.template operator()<false>("winnow::accumulate::through_outbox", {number, rounds});
-    outboxes.deliver(exec);
+  if (plan.all_near) {
+    launch.template operator()<true>("winnow::accumulate::in_window", {0, 1});
+  } else {
+    for (index_t number = 0; number < rounds; ++number) {
+      launch.template operator()<false>("winnow::accumulate::through_outbox", {number, rounds});
+      outboxes.deliver(exec);
+    }
   }
+  if constexpr (checks_totals<Rule>) report_overflows(exec, to.overflows, to.report);
 }
 
 }  // namespace winnow::detail

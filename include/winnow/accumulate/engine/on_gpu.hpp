@@ -5,6 +5,8 @@
 #include <winnow/accumulate/engine/team_funnel.hpp>
 #include <winnow/core/team_memory.hpp>
 
+#include <optional>
+
 namespace winnow::detail {
 
 template <class Team, bool AllNear, class Rule, class Producer, class Walk>
@@ -42,7 +44,11 @@ struct TeamKernel {
       }
     }
     funnel.close(team);
-    to.report.gather(team, share.reports ? intake.strays() : Strays{}, running, round.is_last());
+    const Strays strays = share.reports ? intake.strays() : Strays{};
+    [[maybe_unused]] const bool wrote = to.report.gather(team, strays, running, round.is_last());
+    if constexpr (checks_totals<Rule>) {
+      if (wrote && far.spool.ranges == 0) to.overflows.hand_to(to.report);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Share share_for(const Team& team) const {
@@ -71,7 +77,7 @@ struct TeamLaunches {
   }
 
   /// An item has at most two terms in one slot.
-  CommonTotals<Rule> common() const { return {to.totals, 2 * walk.items()}; }
+  CommonTotals<Rule> common() const { return {to.totals, 2 * walk.items(), to.overflows}; }
 
   template <bool AllNear>
   void launch(const char* label, const TeamPlan& layout, Round round, const Spool<Rule>& spool,
@@ -91,16 +97,34 @@ struct TeamLaunches {
     }
   }
 
-  /// Only scattered items go through the spool, which leaves a team little memory for its cache.
-  void with_spool(Spool<Rule> spool) const {
-    const int lists = teams * spool.ranges;
-    const Scratch<std::byte, Exec> spooled(exec, spool.bytes(lists));
-    const Scratch<bool, Exec> is_scattered(exec, 1);
-    spool.place_in(spooled.data(), lists);
+  void sample(bool* is_scattered) const {
     Team::launch(exec, "winnow::accumulate::sample", 1,
-                 IsScatteredKernel<Team, Producer>{producer, to.layout, is_scattered.data()});
-    without_spool({is_scattered.data(), false});
-    const Condition scattered{is_scattered.data(), true};
+                 IsScatteredKernel<Team, Producer>{producer, to.layout, is_scattered});
+  }
+
+  /// Only scattered items go through the spool, which leaves a team little memory for its cache.
+  /// A call that waits anyway finds that out first, and takes no memory for other items.
+  void with_spool(Spool<Rule> spool) const {
+    const bool waits = to.report.for_host != nullptr;
+    if (waits) {
+      const Readback<bool, Exec> is_scattered(exec);
+      sample(is_scattered.data());
+      if (!is_scattered.wait()) return without_spool({});
+    }
+    const int lists = teams * spool.ranges;
+    const Scratch<bool, Exec> is_scattered(exec, 1);
+    std::optional<Scratch<std::byte, Exec>> spooled;
+    try {
+      spooled.emplace(exec, spool.bytes(lists));
+    } catch (const std::exception&) {
+      return without_spool({});  // slower, but it needs no memory
+    }
+    spool.place_in(spooled->data(), lists);
+    const Condition scattered{waits ? nullptr : is_scattered.data(), true};
+    if (!waits) {
+      sample(is_scattered.data());
+      without_spool({is_scattered.data(), false});
+    }
     const index_t rounds = ceil_div(walk.items(), index_t{lists} * spool.capacity);
     for (index_t number = 0; number < rounds; ++number) {
       launch<false>("winnow::accumulate::spool", plan(spool.ranges), {number, rounds}, spool,
@@ -108,13 +132,30 @@ struct TeamLaunches {
       Team::launch(exec, "winnow::accumulate::unspool", lists,
                    UnspoolKernel<Team, Rule>{spool, common(), to.totals, scattered});
     }
+    if constexpr (checks_totals<Rule>) report_overflows(exec, to.overflows, to.report);
   }
 };
+
+/// An atomic that returns the old total, for its check, is much slower than one that does not. So a
+/// call with many items for the common totals first looks whether any total is nearly full.
+template <class Exec, class Rule>
+Overflows surveyed(const Exec& exec, const Destination<Rule>& to, index_t items) {
+  using Total = typename Rule::Total;
+  constexpr index_t least_items = 1 << 20;  // which repay a launch
+  constexpr index_t least_slots = 1 << 13;  // fewer stay in each team's memory
+  if (!to.overflows.are_counted() || to.totals.size < least_slots ||
+      items < max(least_items, to.totals.size))
+    return to.overflows;
+  launch_range(exec, "winnow::accumulate::find_full", to.totals.size,
+               FindFullEntry<Total>{to.totals, static_cast<Total>(items), to.overflows.running});
+  return {to.overflows.running, true};
+}
 
 /// Enqueues all contributions to one section.
 template <class Team, class Exec, class Rule, class Producer, class Walk>
 void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& walk,
-                       const Destination<Rule>& to) {
+                       Destination<Rule> to) {
+  if constexpr (checks_totals<Rule>) to.overflows = surveyed(exec, to, walk.items());
   const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
   const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer, walk, to,
                                                                 running.data()};

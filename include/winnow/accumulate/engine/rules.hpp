@@ -35,8 +35,9 @@ struct PlainRule {
   }
 };
 
-/// Sums of ones. A team must take fewer than 2^32 of them.
-template <class Number>
+/// Sums of ones. A team must take fewer than 2^32 of them. Where the totals may be the target
+/// itself, they are Checked for overflows.
+template <class Number, bool Checked>
 struct CountRule : PlainRule<std::uint32_t, Sum> {
   using Total = Number;
 
@@ -47,6 +48,11 @@ struct CountRule : PlainRule<std::uint32_t, Sum> {
     total = Sum::combine(total, static_cast<Total>(partial));
   }
 };
+
+template <class Rule>
+inline constexpr bool checks_totals = false;
+template <class Total>
+inline constexpr bool checks_totals<CountRule<Total, true>> = true;
 
 template <class T, class Op>
 using total_t = typename Op::template Total<real_t<T>>;

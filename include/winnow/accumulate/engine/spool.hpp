@@ -59,11 +59,13 @@ Spool<Rule> plan_spool(index_t slots, index_t items, int teams, index_t bytes) {
   constexpr index_t least_bytes = 64 << 20;
   constexpr index_t most_bytes = index_t{most_spool_ranges} << 24;
   constexpr int most_slots_per_record = 4;  // beyond that, few records share a sector
+  constexpr int most_records_per_slot = 4;  // which repay a round its pass over the totals
   constexpr index_t total_bytes = sizeof(typename Rule::Total);
   constexpr index_t group = Spool<Rule>::group;
   const int range_bits = bit_width(max(slots - 1, 0) / most_spool_ranges);
   const index_t ranges = ceil_div(slots, index_t{1} << range_bits);
-  const index_t records = min(items + items / 8, bytes / Spool<Rule>::Lists::bytes_each);
+  const index_t records = min(min(items + items / 8, most_records_per_slot * slots),
+                              bytes / Spool<Rule>::Lists::bytes_each);
   if (slots * total_bytes < least_bytes || slots * total_bytes > most_bytes ||
       records * most_slots_per_record < slots)
     return {};

@@ -3,6 +3,7 @@
 // which spreads a cluster of busy slots over them all.
 #pragma once
 
+#include <winnow/accumulate/engine/overflows.hpp>
 #include <winnow/accumulate/engine/rules.hpp>
 #include <winnow/backend/active_lanes.hpp>
 #include <winnow/core/batch.hpp>
@@ -25,8 +26,8 @@ class Stripes {
   static int count_for(int threads) { return threads * items_within(64, threads, 4); }
 
   /// `locks` are `count_for(threads)` free ones.
-  Stripes(const Slots<Total>& totals, int threads, StripeLock* locks)
-      : totals_(totals), locks_(locks), count_(count_for(threads)) {
+  Stripes(const Slots<Total>& totals, int threads, StripeLock* locks, Overflows overflows = {})
+      : totals_(totals), overflows_(overflows), locks_(locks), count_(count_for(threads)) {
     // Small blocks even out the stripes, and large ones spare walks of the page tables.
     constexpr int blocks_per_stripe = 16;
     constexpr index_t least = 512 / sizeof(Total);
@@ -44,6 +45,8 @@ class Stripes {
 
   /// For a thread that owns the stripe, or holds its lock.
   KOKKOS_FORCEINLINE_FUNCTION void add(index_t slot, const typename Rule::Partial& value) const {
+    if constexpr (checks_totals<Rule>)
+      overflows_.check_count(totals_[slot], static_cast<Total>(value));
     Rule::add_to(totals_[slot], value);
   }
   KOKKOS_FORCEINLINE_FUNCTION void will_add(index_t slot) const { will_write(&totals_[slot]); }
@@ -64,6 +67,7 @@ class Stripes {
 
  private:
   Slots<Total> totals_;
+  Overflows overflows_;
   StripeLock* locks_ = nullptr;
   int count_ = 0;
   int block_bits_ = 0;

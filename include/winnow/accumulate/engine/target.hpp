@@ -1,8 +1,8 @@
 // The caller's target as a row of real places, and the place of each bin in it.
 #pragma once
 
+#include <winnow/accumulate/engine/overflows.hpp>
 #include <winnow/accumulate/operators.hpp>
-#include <winnow/core/outputs.hpp>
 
 #include <numeric>
 
@@ -29,6 +29,9 @@ struct Target {
   Slots<T> places;
   Slots<T> more{};  ///< the places after those
   Gaps gaps{};
+  Overflows overflows{};
+
+  Target counting(Overflows counted) const { return {layout, places, more, gaps, counted}; }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return places.size + more.size; }
   bool is_one_row() const { return more.size == 0 && gaps.parts == 0; }

@@ -10,6 +10,7 @@ struct Ones {
   using value_type = bool;
   static constexpr int gpu_group = vector_bytes;
   static constexpr bool may_be_columnar = true;
+  static constexpr bool only_reads = true;
 
   KOKKOS_FORCEINLINE_FUNCTION bool operator[](int /*j*/) const { return true; }
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(index_t /*index*/) const { return true; }
@@ -18,8 +19,9 @@ struct Ones {
 /// `Use::operator()(intake, index, first, second, weight)` contributes one item.
 template <class Use, class First, class Second = Ones, class Weights = Ones>
 struct Zip {
+  static constexpr bool only_reads = OnlyReads<First> && OnlyReads<Second> && OnlyReads<Weights>;
   template <class Exec>
-  using team_for = team_t<Exec, 1024, 1>;
+  using team_for = large_team_t<Exec, 1024, 1, Zip>;
   static constexpr bool repeatable = true;
   static constexpr bool only_counts = Use::takes_weights && std::same_as<Weights, Ones>;
 

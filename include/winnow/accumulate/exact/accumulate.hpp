@@ -64,7 +64,7 @@ struct RoundInto {
     // Whether items that cancel leave any trace depends on their order, so that must not show.
     if (sum.is_zero()) return;
     sum.add(target[place]);
-    target[place] = sum.round<T>();
+    sum.store(target[place], target.overflows);
   }
 };
 

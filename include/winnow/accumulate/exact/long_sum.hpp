@@ -1,6 +1,7 @@
 // One unrounded sum over the whole range of doubles, and its single rounding.
 #pragma once
 
+#include <winnow/accumulate/engine/overflows.hpp>
 #include <winnow/accumulate/exact/blocks.hpp>
 
 namespace winnow::detail {
@@ -90,13 +91,10 @@ class LongSum {
     if (specials_ != 0) return bit_cast<T>(infinity | infinity >> 1U);
 
     const Bits sign = make_positive() ? sign_bit : 0;
-    while (last_ > first_ && digits_[last_ - 1] == 0) --last_;
     if (last_ <= first_) return bit_cast<T>(Bits{0});
 
-    // Positions count bits from the lowest of digit 0.
     constexpr int subnormal_unit = unit_position + std::numeric_limits<T>::min_exponent - precision;
-    const int end = (last_ - 1) * word_bits + bit_width(digits_[last_ - 1]);
-    const int unit = max(end - precision, subnormal_unit);
+    const int unit = max(end_position() - precision, subnormal_unit);
     const std::uint64_t with_half = bits_from(unit - 1);
     const bool rounds_up = with_half % 2 != 0 && (with_half % 4 == 3 || any_below(unit - 1));
     // The mantissa's leading bit, and any carry out of it, go into the exponent.
@@ -106,8 +104,23 @@ class LongSum {
     return bit_cast<T>(sign | static_cast<Bits>(min<std::uint64_t>(magnitude, infinity)));
   }
 
+  /// Rounds into a floating-point entry. An integer one gets what `+=` would leave, and is noted if
+  /// that has wrapped around. This uses the sum up.
+  template <Number T>
+  KOKKOS_FUNCTION void store(T& entry, [[maybe_unused]] Overflows overflows) {
+    if constexpr (std::floating_point<T>) {
+      entry = round<T>();
+    } else {
+      const bool negative = make_positive();
+      const std::uint64_t magnitude = bits_from(unit_position);
+      entry = static_cast<T>(negative ? 0 - magnitude : magnitude);
+      const std::uint64_t most = negative ? 0 - static_cast<std::uint64_t>(lowest<T>) : highest<T>;
+      if (magnitude > most || end_position() > unit_position + 2 * word_bits) overflows.note();
+    }
+  }
+
  private:
-  /// The position of the bit that is worth 1.
+  /// The position of the bit that is worth 1. Positions count bits from the lowest of digit 0.
   static constexpr int unit_position = Blocks::exponent_offset +
                                        std::numeric_limits<double>::max_exponent +
                                        std::numeric_limits<double>::digits - 2;
@@ -133,7 +146,13 @@ class LongSum {
     };
     const bool negative = carry_through(1) < 0;
     if (negative) carry_through(-1);
+    while (last_ > first_ && digits_[last_ - 1] == 0) --last_;
     return negative;
+  }
+
+  /// After `make_positive`: the position above the highest bit that is set.
+  KOKKOS_FUNCTION int end_position() const {
+    return last_ <= first_ ? 0 : (last_ - 1) * word_bits + bit_width(digits_[last_ - 1]);
   }
 
   KOKKOS_FUNCTION std::uint64_t digit(int at) const {

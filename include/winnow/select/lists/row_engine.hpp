@@ -39,7 +39,7 @@ void select_in_teams(const Exec& exec, const Items& items, const Rows& rows,
 /// they are too few to fill its sectors or to keep the teams busy.
 template <class T, class Exec>
 index_t rows_per_copy(const Exec& exec, const Rows& rows) {
-  using Team = large_task_team_t<Exec>;
+  using Team = large_task_team_t<Exec, FlatSource<T>>;
   // Longer rows may need large buffers too.
   constexpr index_t longest_reread =
       items_worth_rereading<Team, FlatSource<T>>() * most_shortlisted;
@@ -74,7 +74,7 @@ template <class Order, class Exec, class Items>
 void select_row_by_row(const Exec& exec, const Items& items, const Rows& rows,
                        const Lines<typename Order::Value>& out) {
   for (index_t row = 0; row < rows.rows; ++row) {
-    const auto list = slice<true>(items, row * rows.length, rows.length);
+    const auto list = row_of(items, row, rows.length);
     const auto line = out.from(row);
     const Winners<Order, std::remove_const_t<decltype(list)>> winners{list, line.values,
                                                                       line.indices};

@@ -109,7 +109,7 @@ struct StagedRowsKernel {
 
   /// The columns of `task` in any row.
   KOKKOS_FORCEINLINE_FUNCTION auto piece_in_row(index_t row, const Task& task) const {
-    using Along = ItemsAlongRow<decltype(items.item_at), 2>;
+    using Along = ItemsAlongRow<local_t<decltype(items.item_at)>, 2>;
     return GridSource<T, 1, Along, false>{{{task.length}},
                                           {items.item_at, {{row, task.first_index}}}};
   }

@@ -13,8 +13,8 @@ template <class Exec>
 using task_team_t = team_t<Exec, 256, 4>;
 
 /// For a few tasks, whose latency is what counts.
-template <class Exec>
-using large_task_team_t = team_t<Exec, 1024, 1>;
+template <class Exec, class Items>
+using large_task_team_t = large_team_t<Exec, 1024, 1, Items>;
 
 struct TeamTask : Task {
   bool is_piece;   ///< its winners only go on to a task that merges them with others
@@ -159,7 +159,7 @@ void run_in_fitting_teams(const Exec& exec, const Items& items, const Tasks& tas
   const index_t bytes = room_for<Small, E>(exec, load) * index_t{sizeof(E)};
   if (load.most_k > most_shortlisted &&
       least_small_teams * bytes > largest_team_memory<Small>(exec)) {
-    run_in_teams<Order, large_task_team_t<Exec>>(exec, items, tasks, load, out, pieces);
+    run_in_teams<Order, large_task_team_t<Exec, Items>>(exec, items, tasks, load, out, pieces);
   } else {
     run_in_teams<Order, Small>(exec, items, tasks, load, out, pieces);
   }
