@@ -29,6 +29,11 @@ WINNOW_DO_NOT_INLINE KOKKOS_INLINE_FUNCTION int called_zero(Index i, int rounds)
 }
 #endif
 
+/// Counts to n in the first entry of each View, in the first kernel of its file. The second View
+/// has three entries, which the body adds to as one.
+void count_twice(Index n, const Vector<int, Device>& by_sink,
+                 const Vector<Index, Device>& by_locks);
+
 /// Looks up item i in a table of 40000 bytes that it carries.
 struct Heavy {
   static constexpr int length = 10'000;

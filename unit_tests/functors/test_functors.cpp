@@ -100,6 +100,14 @@ TEST_CASE("a predicate with a large stack") {
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)
+TEST_CASE("a body whose atomics need Kokkos's locks") {
+  const Vector<int, Device> by_sink("by_sink", 1);
+  const Vector<Index, Device> by_locks("by_locks", 3);
+  count_twice(1000, by_sink, by_locks);
+  CHECK(to_vector(by_sink)[0] == 1000);
+  CHECK(to_vector(by_locks)[0] == 1000);
+}
+
 TEST_CASE("a graph keeps a large functor that the host has since dropped") {
   const Device exec = Kokkos::Experimental::partition_space(Device(), std::vector{1})[0];
   const auto count = scalar<Device>(0);

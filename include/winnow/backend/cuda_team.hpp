@@ -22,8 +22,9 @@ inline constexpr int least_blocks = may_bound_registers<Size> ? min(PerUnit, uni
                                                               : 0;
 
 template <class Team, int PerUnit, class Kernel>
-__global__ __launch_bounds__(Team::size, (least_blocks<Team::size, PerUnit>)) void run_with_memory(
-    const Kernel kernel) {
+__global__ __launch_bounds__(
+    Team::size,
+    (least_blocks<Team::size, PerUnit>)) static void run_with_memory(const Kernel kernel) {
   extern __shared__ uint4 team_memory[];
   kernel(Team{}, reinterpret_cast<std::byte*>(team_memory));
 }
@@ -132,6 +133,10 @@ class CudaTeam {
   static void launch_with_memory(const Kokkos::Cuda& exec, const char* label, int teams,
                                  index_t bytes, const Kernel& kernel) {
     with_parameters(exec, kernel, [&]<class Passed>(const Passed& passed) {
+#if KOKKOS_VERSION >= 40100
+      // Atomics on large types take locks, which each file's device code must be told of.
+      desul::ensure_cuda_lock_arrays_on_device();
+#endif
       const auto function = run_with_memory<CudaTeam, PerUnit, Passed>;
       launch_natively(exec, label, reinterpret_cast<const void*>(function), &passed,
                       {teams, Size, bytes, most_memory(exec, 1)});
