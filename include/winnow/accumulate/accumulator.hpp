@@ -70,7 +70,7 @@ class Accumulator {
   class Intake : public detail::BinChecks<Intake> {
    public:
     KOKKOS_FORCEINLINE_FUNCTION explicit Intake(const Accumulator& owner)
-        : detail::BinChecks<Intake>(owner.layout_), strategy_(owner.strategy_) {}
+        : detail::BinChecks<Intake>(owner.strategy_.layout()), strategy_(owner.strategy_) {}
 
     template <class Number>
     KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, std::int64_t place, Number number) const {
@@ -84,17 +84,18 @@ class Accumulator {
   Accumulator(const detail::Call<Exec>& call, const Exec& exec, const View& target, int holders)
       : view_((detail::check_target<Op>(call, target), target)),
         holds_target_(view_.use_count() > holders),
-        layout_(detail::target_of(target).layout),
+
         strategy_(call, exec, detail::target_of(target)),
         strays_(detail::allocate<decltype(strays_)>(exec, call.label("strays"))) {
     detail::launch_range(exec, "winnow::accumulate::start", 1,
                          detail::Fill<detail::Strays>{strays_.data(), {}});
   }
 
+  // Keep these small. Kokkos passes a lambda of over 512 bytes through constant memory, which waits
+  // for earlier kernels and cannot be captured in a graph.
   View view_;
   bool
       holds_target_;  ///< an unmanaged View may tell the holders of its memory, but is none of them
-  detail::Layout layout_;
   Strategy strategy_;
   Kokkos::View<detail::Strays, typename Exec::memory_space> strays_;
 };

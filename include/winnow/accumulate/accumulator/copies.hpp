@@ -78,6 +78,7 @@ class Copies {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION const Slots<Total>& slots() const { return slots_; }
+  KOKKOS_FORCEINLINE_FUNCTION const Layout& layout() const { return target_.layout; }
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
   KOKKOS_FORCEINLINE_FUNCTION index_t slot_of(int copy, index_t place) const {
     return copy * stride_ + place;

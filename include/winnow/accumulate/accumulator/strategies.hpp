@@ -17,6 +17,8 @@ class ByWarps {
   ByWarps(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
       : copies_(call, exec, target, copies_for(target)), common_(copies_.slots(), 0) {}
 
+  KOKKOS_FORCEINLINE_FUNCTION const Layout& layout() const { return copies_.layout(); }
+
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
                                        typename Rule::Total value) const {
     const auto copy = static_cast<int>(ActiveLanes::seat() * golden_word >> 16U);
@@ -74,6 +76,8 @@ class ByThreads {
     forget_own_copies(exec);
     if (!has_own_copies_) make_outboxes(call, exec);
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION const Layout& layout() const { return copies_.layout(); }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
                                        typename Rule::Total value) const {

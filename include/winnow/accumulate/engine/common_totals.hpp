@@ -39,8 +39,8 @@ class CommonTotals {
 /// Sums go through an atomic ScatterView over the totals, which allocates nothing. Its other
 /// operators do not order NaN as Winnow promises.
 template <class Rule>
-requires std::same_as<typename Rule::Operator, Sum>
-class CommonTotals<Rule> {
+requires(std::same_as<typename Rule::Operator, Sum> &&
+         !checks_totals<Rule>) class CommonTotals<Rule> {
   using Total = typename Rule::Total;
   // An anonymous memory space keeps the back end out of the type of a Sink.
   using Device = Kokkos::Device<Kokkos::DefaultExecutionSpace, Kokkos::AnonymousSpace>;
@@ -50,22 +50,13 @@ class CommonTotals<Rule> {
       Kokkos::Experimental::ScatterNonDuplicated, Kokkos::Experimental::ScatterAtomic>;
 
  public:
-  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows overflows = {})
+  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
       : scatter_(Span(totals.data, totals.size == 0 ? 0 : (totals.size - 1) * totals.stride + 1)),
-        stride_(totals.stride),
-        data_(totals.data),
-        overflows_(overflows) {}
+        stride_(totals.stride) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot,
                                        typename Rule::Partial value) const {
     if (!holds) return;
-    if constexpr (checks_totals<Rule>) {
-      if (overflows_.are_possible()) {
-        const auto items = static_cast<Total>(value);
-        return overflows_.check_count(Kokkos::atomic_fetch_add(data_ + slot * stride_, items),
-                                      items);
-      }
-    }
     auto access = scatter_.access();
     access(slot * stride_) += static_cast<Total>(value);
   }
@@ -73,7 +64,27 @@ class CommonTotals<Rule> {
  private:
   Scatter scatter_;
   index_t stride_;
-  Total* data_;
+};
+
+/// Counts that may wrap around are added by an atomic that returns the old one.
+template <class Total>
+class CommonTotals<CountRule<Total, true>> {
+ public:
+  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows overflows = {})
+      : totals_(totals), overflows_(overflows) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, std::uint32_t count) const {
+    if (!holds) return;
+    const auto items = static_cast<Total>(count);
+    if (overflows_.are_possible()) {
+      overflows_.check_count(Kokkos::atomic_fetch_add(&totals_[slot], items), items);
+    } else {
+      Kokkos::atomic_add(&totals_[slot], items);
+    }
+  }
+
+ private:
+  Slots<Total> totals_;
   Overflows overflows_;
 };
 
