@@ -18,6 +18,8 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
   endif()
   set(CMAKE_CXX_EXTENSIONS OFF)
+  # Under nvcc the linker lists temporary files, so every build would link all programs again.
+  set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 endif()
 
 include(GNUInstallDirs)

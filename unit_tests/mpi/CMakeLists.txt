@@ -4,6 +4,7 @@ winnow_enable_warnings(winnow_test_mpi_main)
 
 add_executable(test_mpi test_select.cpp test_accumulate.cpp)
 winnow_optimise(test_mpi 1)
+add_dependencies(slowest_cases test_mpi)
 add_executable(test_mpi_fast_math test_fast_math.cpp)
 winnow_use_fast_math(test_mpi_fast_math)
 foreach(program IN ITEMS test_mpi test_mpi_fast_math)

@@ -29,6 +29,8 @@ add_test(NAME package_other_kokkos COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_G
 set_tests_properties(package_other_kokkos PROPERTIES FIXTURES_REQUIRED moved LABELS package
                      PASS_REGULAR_EXPRESSION "uses[ \n]+Kokkos[ \n]+1.2.3")
 winnow_add_package_test(archive -DCMAKE_PREFIX_PATH=${here}/archive/winnow)
+# cpack builds all that is out of date, and so may replace a program that another test is running.
+set_tests_properties(package_archive_prepare PROPERTIES RUN_SERIAL ON COST 200)
 winnow_add_package_test(subdirectory -DWINNOW_SOURCE_DIR=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
 if(Git_FOUND)
   winnow_add_package_test(fetched -DWINNOW_GIT_URL=file://${here}/fetched/winnow

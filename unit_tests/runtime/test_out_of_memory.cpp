@@ -144,7 +144,7 @@ class HungryCalls {
 };
 
 SPACE_TEST("calls share their scratch, and give it up when memory runs out") {
-  const HungryCalls<TestType> calls;
+  const HungryCalls<TestType> calls{};
   Index largest = 0;
   for (int call = 0; call < calls.count; ++call) {
     winnow::release_scratch();
