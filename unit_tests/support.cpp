@@ -11,7 +11,7 @@ void copy_bytes(void* to, bool to_host, const void* from, bool from_host, std::s
   };
   if (to_host && from_host) {
     std::memcpy(to, from, bytes);
-  } else if (to_host) {
+  } else if (to_host) {  // NOLINT(bugprone-branch-clone): the spaces differ beside a GPU
     copy(Host(), Device());
   } else {
     copy(Device(), Host());
