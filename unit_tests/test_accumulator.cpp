@@ -170,8 +170,11 @@ TEST_CASE("an Accumulator on an instance of more threads than the default one") 
 TEST_CASE("two instances add through one Accumulator at once") {
   if (Host().concurrency() < 2) SKIP("this needs two threads");
   const auto halves = Kokkos::Experimental::partition_space(Host(), std::vector{1, 1});
-  check_adders(2, [&](const auto& accumulator, const Vector<int, Host>& bins) {
-    in_threads(2, [&](int t) { add_all<Host>(accumulator, bins, halves[t]); });
+  constexpr int kernels = 20;  // of each instance, so that some overlap however busy the cores are
+  check_adders(2 * kernels, [&](const auto& accumulator, const Vector<int, Host>& bins) {
+    in_threads(2, [&](int t) {
+      for (int done = 0; done < kernels; ++done) add_all<Host>(accumulator, bins, halves[t]);
+    });
   });
 }
 #endif
