@@ -168,8 +168,8 @@ TEST_CASE("an Accumulator on an instance of more threads than the default one") 
 }
 
 TEST_CASE("two instances add through one Accumulator at once") {
-  if (Host().concurrency() < 2) SKIP("this needs two threads");
-  const auto halves = Kokkos::Experimental::partition_space(Host(), std::vector{1, 1});
+  // partition_space gives such instances too, but in Kokkos 5 only if OpenMP may nest.
+  const std::vector<Host> halves{Host(1), Host(1)};
   constexpr int kernels = 20;  // of each instance, so that some overlap however busy the cores are
   check_adders(2 * kernels, [&](const auto& accumulator, const Vector<int, Host>& bins) {
     in_threads(2, [&](int t) {
