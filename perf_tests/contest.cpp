@@ -1,6 +1,6 @@
 #include "contest.hpp"
 
-#include <winnow/core/scratch_pool.hpp>
+#include <winnow/detail/base/scratch_pool.hpp>
 
 #include <algorithm>
 #include <chrono>

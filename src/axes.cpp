@@ -1,5 +1,5 @@
 // Edges are computed here, where the flags that an application compiles with cannot change them.
-#include <winnow/accumulate/axes/uniform_edges.hpp>
+#include <winnow/detail/histogram/uniform_edges.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <winnow/core/errors.hpp>
+#include <winnow/detail/base/errors.hpp>
 
 #include <stdexcept>
 

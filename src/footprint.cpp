@@ -1,4 +1,4 @@
-#include <winnow/core/footprint.hpp>
+#include <winnow/detail/base/footprint.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <winnow/core/scratch_pool.hpp>
+#include <winnow/detail/base/scratch_pool.hpp>
 
 #include "at_finalize.hpp"
 

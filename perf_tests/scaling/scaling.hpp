@@ -5,7 +5,7 @@
 #include "../data.hpp"
 
 #include <winnow/core/computed.hpp>
-#include <winnow/core/scratch_pool.hpp>
+#include <winnow/detail/base/scratch_pool.hpp>
 
 namespace perf::scaling {
 

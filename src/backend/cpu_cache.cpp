@@ -1,4 +1,4 @@
-#include <winnow/core/team_memory.hpp>
+#include <winnow/detail/memory/team_memory.hpp>
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>

@@ -1,8 +1,8 @@
-#include <winnow/backend/native_sort.hpp>
+#include <winnow/detail/backend/native_sort.hpp>
 
 #if defined(WINNOW_NATIVE_CUDA)
 
-#include <winnow/core/scratch.hpp>
+#include <winnow/detail/memory/scratch.hpp>
 
 #include <cub/device/device_radix_sort.cuh>
 

@@ -1,4 +1,4 @@
-#include <winnow/backend/backend.hpp>
+#include <winnow/detail/backend/backend.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA)
 

@@ -1,4 +1,4 @@
-#include <winnow/backend/thread_numbers.hpp>
+#include <winnow/detail/accumulate/accumulator/thread_numbers.hpp>
 
 #include <algorithm>
 #include <array>

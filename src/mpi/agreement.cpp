@@ -1,6 +1,6 @@
 // How the ranks of a call learn that one has failed, or that their arguments differ.
-#include <winnow/core/errors.hpp>
-#include <winnow/mpi/ranks.hpp>
+#include <winnow/detail/base/errors.hpp>
+#include <winnow/detail/mpi/ranks.hpp>
 
 #include <algorithm>
 #include <limits>

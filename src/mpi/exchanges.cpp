@@ -1,5 +1,5 @@
 // The collectives that carry a call's data.
-#include <winnow/mpi/ranks.hpp>
+#include <winnow/detail/mpi/ranks.hpp>
 
 #include <algorithm>
 #include <stdexcept>

@@ -4,7 +4,7 @@
 
 #include <catch2/catch_session.hpp>
 
-#include <winnow/mpi/collective.hpp>
+#include <winnow/detail/mpi/collective.hpp>
 
 namespace {
 

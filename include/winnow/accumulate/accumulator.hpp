@@ -1,7 +1,7 @@
 // Accumulator: accumulation inside kernels that the user launches.
 #pragma once
 
-#include <winnow/accumulate/accumulator/strategies.hpp>
+#include <winnow/detail/accumulate/accumulator/strategies.hpp>
 
 namespace winnow {
 

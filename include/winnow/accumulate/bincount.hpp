@@ -1,7 +1,7 @@
 // bincount: the number of items in each bin.
 #pragma once
 
-#include <winnow/accumulate/engine/zip.hpp>
+#include <winnow/detail/accumulate/zip.hpp>
 
 namespace winnow {
 namespace detail {

@@ -2,7 +2,7 @@
 // a sum of zero is +0.0.
 #pragma once
 
-#include <winnow/accumulate/engine/zip.hpp>
+#include <winnow/detail/accumulate/zip.hpp>
 
 namespace winnow {
 

@@ -1,7 +1,7 @@
 // histogram: the number of items, or the sum of their weights, in each bin of an axis.
 #pragma once
 
-#include <winnow/accumulate/histogram_common.hpp>
+#include <winnow/detail/histogram/common.hpp>
 
 namespace winnow {
 namespace detail {

@@ -3,7 +3,7 @@
 // is one, else as below if either is, and else as above.
 #pragma once
 
-#include <winnow/accumulate/histogram_common.hpp>
+#include <winnow/detail/histogram/common.hpp>
 
 namespace winnow {
 namespace detail {

@@ -1,7 +1,7 @@
 // scatter: a user's body contributes any number of values to any bins.
 #pragma once
 
-#include <winnow/accumulate/engine/accumulate.hpp>
+#include <winnow/detail/accumulate/sections.hpp>
 #include <winnow/accumulate/sink.hpp>
 
 #include <algorithm>

@@ -10,7 +10,7 @@
 // arguments overlap.
 #pragma once
 
-#include <winnow/accumulate/engine/zip.hpp>
+#include <winnow/detail/accumulate/zip.hpp>
 
 namespace winnow {
 namespace detail {

@@ -4,8 +4,8 @@
 // One read finds each bin's best value, and a second the lowest index that has it.
 #pragma once
 
-#include <winnow/accumulate/engine/zip.hpp>
-#include <winnow/core/selection.hpp>
+#include <winnow/detail/accumulate/zip.hpp>
+#include <winnow/core/results.hpp>
 
 namespace winnow {
 namespace detail {

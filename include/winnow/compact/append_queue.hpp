@@ -1,9 +1,9 @@
 // AppendQueue: a list that the user's own kernels add to.
 #pragma once
 
-#include <winnow/compact/queue_storage.hpp>
-#include <winnow/core/call.hpp>
-#include <winnow/core/scratch.hpp>
+#include <winnow/detail/compact/queue_storage.hpp>
+#include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/memory/scratch.hpp>
 
 namespace winnow {
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <winnow/compact/count_if.hpp>
-#include <winnow/compact/emitters.hpp>
+#include <winnow/detail/compact/emitters.hpp>
 
 namespace winnow {
 

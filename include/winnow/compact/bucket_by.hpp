@@ -1,10 +1,10 @@
 // bucket_by: a stable counting sort. Bucket b lists, ascending, the indices of the keys equal to b.
 #pragma once
 
-#include <winnow/core/partition.hpp>
-#include <winnow/core/search.hpp>
-#include <winnow/core/segments.hpp>
-#include <winnow/core/strays.hpp>
+#include <winnow/detail/primitives/partition.hpp>
+#include <winnow/detail/primitives/search.hpp>
+#include <winnow/detail/arguments/segments.hpp>
+#include <winnow/detail/arguments/bad_bins.hpp>
 
 namespace winnow {
 namespace detail {

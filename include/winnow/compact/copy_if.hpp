@@ -2,10 +2,10 @@
 // Without a predicate, the nonzero items are the hits.
 #pragma once
 
-#include <winnow/compact/emitters.hpp>
-#include <winnow/compact/engine.hpp>
-#include <winnow/compact/tile_as_values.hpp>
-#include <winnow/core/call.hpp>
+#include <winnow/detail/compact/emitters.hpp>
+#include <winnow/detail/compact/engine.hpp>
+#include <winnow/detail/compact/tile_as_values.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow {
 namespace detail {

@@ -1,8 +1,8 @@
 // count_if: the number of items that pass a test.
 #pragma once
 
-#include <winnow/compact/engine.hpp>
-#include <winnow/core/call.hpp>
+#include <winnow/detail/compact/engine.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow {
 namespace detail {

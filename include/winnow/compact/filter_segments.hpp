@@ -6,10 +6,10 @@
 // Each new offset is then the number of hits before the old one.
 #pragma once
 
-#include <winnow/compact/emitters.hpp>
-#include <winnow/compact/ranked_hits.hpp>
-#include <winnow/core/call.hpp>
-#include <winnow/core/segments.hpp>
+#include <winnow/detail/compact/emitters.hpp>
+#include <winnow/detail/compact/ranked_hits.hpp>
+#include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/arguments/segments.hpp>
 
 namespace winnow {
 namespace detail {

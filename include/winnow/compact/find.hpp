@@ -2,9 +2,9 @@
 // Without a predicate, the nonzero items are the hits.
 #pragma once
 
-#include <winnow/compact/emitters.hpp>
-#include <winnow/compact/engine.hpp>
-#include <winnow/core/call.hpp>
+#include <winnow/detail/compact/emitters.hpp>
+#include <winnow/detail/compact/engine.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow {
 

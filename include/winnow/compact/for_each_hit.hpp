@@ -4,9 +4,9 @@
 // `std::invalid_argument` if a parameter of `emit` cannot hold every index.
 #pragma once
 
-#include <winnow/compact/emitters.hpp>
-#include <winnow/compact/engine.hpp>
-#include <winnow/core/call.hpp>
+#include <winnow/detail/compact/emitters.hpp>
+#include <winnow/detail/compact/engine.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow {
 namespace detail {

@@ -1,8 +1,8 @@
 // make_mask: one bit per item, set for the hits.
 #pragma once
 
-#include <winnow/compact/mark.hpp>
-#include <winnow/core/call.hpp>
+#include <winnow/detail/compact/mark.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow {
 

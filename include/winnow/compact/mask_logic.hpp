@@ -3,7 +3,7 @@
 // `std::invalid_argument` if the masks differ in size.
 #pragma once
 
-#include <winnow/core/call.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow {
 namespace detail {

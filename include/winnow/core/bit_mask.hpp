@@ -1,9 +1,9 @@
 // One bit per item, which kernels can test and set.
 #pragma once
 
-#include <winnow/core/allocate.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 #include <winnow/core/computed.hpp>
-#include <winnow/core/launch.hpp>
+#include <winnow/detail/backend/launch.hpp>
 
 #include <string>
 

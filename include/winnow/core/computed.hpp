@@ -1,8 +1,8 @@
 // Sources whose values are computed when they are read, and never stored.
 #pragma once
 
-#include <winnow/core/errors.hpp>
-#include <winnow/core/grid_source.hpp>
+#include <winnow/detail/base/errors.hpp>
+#include <winnow/detail/source/grid_source.hpp>
 
 #include <tuple>
 #include <utility>

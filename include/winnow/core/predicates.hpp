@@ -1,8 +1,8 @@
 // Threshold predicates, which compare by mathematical value whatever the two types are.
 #pragma once
 
-#include <winnow/core/ordering.hpp>
-#include <winnow/core/source.hpp>
+#include <winnow/detail/base/ordering.hpp>
+#include <winnow/detail/source/source.hpp>
 
 namespace winnow {
 namespace detail {

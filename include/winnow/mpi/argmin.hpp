@@ -1,7 +1,7 @@
 // argmin and argmax over all ranks, in the order of the calls for one process.
 #pragma once
 
-#include <winnow/mpi/finalists.hpp>
+#include <winnow/detail/mpi/finalists.hpp>
 #include <winnow/select/argmin.hpp>
 
 namespace winnow {

@@ -3,7 +3,7 @@
 
 #include <winnow/compact/count_if.hpp>
 #include <winnow/compact/find.hpp>
-#include <winnow/mpi/collective.hpp>
+#include <winnow/detail/mpi/collective.hpp>
 
 namespace winnow {
 namespace detail {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include <winnow/accumulate/histogram.hpp>
-#include <winnow/mpi/axis_code.hpp>
-#include <winnow/mpi/totals.hpp>
+#include <winnow/detail/mpi/axis_code.hpp>
+#include <winnow/detail/mpi/totals.hpp>
 
 namespace winnow {
 namespace detail {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <winnow/accumulate/bincount.hpp>
-#include <winnow/mpi/collective.hpp>
+#include <winnow/detail/mpi/collective.hpp>
 #include <winnow/select/kth_smallest.hpp>
 
 #include <vector>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <winnow/accumulate/scatter_add.hpp>
-#include <winnow/mpi/totals.hpp>
+#include <winnow/detail/mpi/totals.hpp>
 
 namespace winnow {
 namespace detail {

@@ -1,7 +1,7 @@
 // smallest_k and largest_k over all ranks, in the order of the calls for one process.
 #pragma once
 
-#include <winnow/mpi/finalists.hpp>
+#include <winnow/detail/mpi/finalists.hpp>
 #include <winnow/select/smallest_k.hpp>
 
 namespace winnow {

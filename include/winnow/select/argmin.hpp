@@ -2,7 +2,7 @@
 // only among NaNs. An empty source gives `no_index`, with the worst value that is a number.
 #pragma once
 
-#include <winnow/select/engine.hpp>
+#include <winnow/detail/select/engine.hpp>
 
 namespace winnow {
 

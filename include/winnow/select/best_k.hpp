@@ -1,8 +1,8 @@
 // BestK, and its reducers SmallestK and LargestK: selection inside the user's own kernels.
 #pragma once
 
-#include <winnow/backend/intrinsics.hpp>
-#include <winnow/select/candidate.hpp>
+#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/primitives/candidate.hpp>
 
 namespace winnow {
 

@@ -3,7 +3,7 @@
 // there is no such rank.
 #pragma once
 
-#include <winnow/select/engine.hpp>
+#include <winnow/detail/select/engine.hpp>
 
 namespace winnow {
 namespace detail {

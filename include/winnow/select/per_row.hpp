@@ -2,7 +2,7 @@
 // order of `smallest_k` or `largest_k`. The indices are columns.
 #pragma once
 
-#include <winnow/select/lists/row_engine.hpp>
+#include <winnow/detail/select/lists/row_engine.hpp>
 
 namespace winnow {
 

@@ -4,9 +4,9 @@
 // with a number per segment. The indices are those of the source.
 #pragma once
 
-#include <winnow/select/engine.hpp>
-#include <winnow/select/lists/segment_engine.hpp>
-#include <winnow/select/lists/segment_places.hpp>
+#include <winnow/detail/select/engine.hpp>
+#include <winnow/detail/select/lists/segment_engine.hpp>
+#include <winnow/detail/select/lists/segment_places.hpp>
 
 namespace winnow {
 

@@ -2,8 +2,8 @@
 // index, -0.0 ties with +0.0, NaN comes last in both directions, and values keep their bits.
 #pragma once
 
-#include <winnow/core/selection.hpp>
-#include <winnow/select/engine.hpp>
+#include <winnow/core/results.hpp>
+#include <winnow/detail/select/engine.hpp>
 
 namespace winnow {
 

@@ -6,9 +6,9 @@
 // matrix, and `std::invalid_argument` if the lengths differ or the result does not fit its type.
 #pragma once
 
-#include <winnow/sparse/matrix_hits.hpp>
-#include <winnow/sparse/segment_sums.hpp>
-#include <winnow/sparse/triplets.hpp>
+#include <winnow/detail/sparse/matrix_hits.hpp>
+#include <winnow/detail/sparse/segment_sums.hpp>
+#include <winnow/detail/sparse/triplets.hpp>
 
 namespace winnow {
 namespace detail::crs {

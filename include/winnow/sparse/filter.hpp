@@ -6,8 +6,8 @@
 // other, or for lumping if it has more rows than columns.
 #pragma once
 
-#include <winnow/sparse/keep_entries.hpp>
-#include <winnow/sparse/magnitude.hpp>
+#include <winnow/detail/sparse/keep_entries.hpp>
+#include <winnow/detail/sparse/magnitude.hpp>
 
 namespace winnow::sparse {
 

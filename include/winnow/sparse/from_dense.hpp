@@ -1,7 +1,7 @@
 // from_dense: the sparse matrix of the hits of a source of rank 2.
 #pragma once
 
-#include <winnow/sparse/matrix_hits.hpp>
+#include <winnow/detail/sparse/matrix_hits.hpp>
 
 namespace winnow {
 namespace detail::crs {

@@ -7,8 +7,8 @@
 #pragma once
 
 #include <winnow/select/per_segment.hpp>
-#include <winnow/sparse/keep_entries.hpp>
-#include <winnow/sparse/magnitude.hpp>
+#include <winnow/detail/sparse/keep_entries.hpp>
+#include <winnow/detail/sparse/magnitude.hpp>
 
 namespace winnow {
 namespace detail::crs {

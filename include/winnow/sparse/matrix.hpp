@@ -1,8 +1,8 @@
 // The matrix types that the calls take and return, and the making of a result.
 #pragma once
 
-#include <winnow/core/call.hpp>
-#include <winnow/sparse/arrays.hpp>
+#include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/sparse/arrays.hpp>
 
 #include <KokkosSparse_CrsMatrix.hpp>
 

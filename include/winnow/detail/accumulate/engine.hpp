@@ -1,0 +1,48 @@
+// Where every accumulation from sources enters the engine, and gets its rule.
+#pragma once
+
+#include <winnow/detail/accumulate/exactly.hpp>
+
+namespace winnow::detail {
+
+/// Calls `use(walk)` with the walk over a producer's sources.
+template <class Exec, class Producer, class Use>
+void with_walk_of(const Exec& exec, const Producer& producer, const Use& use) {
+  using Team = typename Producer::template team_for<Exec>;
+  with_walk<Team>(producer, [&](const auto& walk) { use(tapered<Team>(exec, walk)); });
+}
+
+/// Stands for Sum in a count whose target has no outliers, and so may serve as the totals.
+struct CountInPlace {};
+
+/// Whether the contributions under Op must not wrap around in silence: counts and exact sums.
+template <class Op, class T, class Producer>
+inline constexpr bool counts_overflows = std::integral<T> &&
+                                         (Producer::only_counts || std::same_as<Op, Exact>);
+
+template <class Op, class Exec, class T, class Producer, class Walk>
+void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& walk,
+                     const Target<T>& target, const StrayReport& report) {
+  if constexpr (Producer::only_counts) {
+    accumulate<CountRule<total_t<T, Sum>, std::same_as<Op, CountInPlace>>>(exec, producer, walk,
+                                                                           target, report);
+  } else if constexpr (std::same_as<Op, Exact>) {
+    sum_exactly(exec, producer, walk, target.layout, target.size(), report, RoundInto<T>{target});
+    if constexpr (std::integral<T>) report_overflows(exec, target.overflows, report);
+  } else {
+    accumulate<rule_t<T, Op>>(exec, producer, walk, target, report);
+  }
+}
+
+/// Enqueues all contributions to `target` under Op, which is Exact or an operator.
+template <class Op, class Exec, class T, class Producer>
+void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
+                      const StrayReport& report) {
+  with_overflows<counts_overflows<Op, T, Producer>>(exec, report, [&](Overflows overflows) {
+    with_walk_of(exec, producer, [&](const auto& walk) {
+      accumulate_walk<Op>(exec, producer, walk, target.counting(overflows), report);
+    });
+  });
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,170 @@
+// Accumulation by the teams of a GPU.
+#pragma once
+
+#include <winnow/detail/accumulate/gpu/pairing.hpp>
+#include <winnow/detail/accumulate/gpu/team_funnel.hpp>
+#include <winnow/detail/memory/team_memory.hpp>
+
+#include <optional>
+
+namespace winnow::detail {
+
+template <class Team, bool AllNear, class Rule, class Producer, class Walk>
+struct TeamKernel {
+  Producer producer;
+  Walk walk;
+  Round round;
+  Destination<Rule> to;
+  FarTotals<Rule> far;
+  TeamPlan plan;
+  RunningStrays* running;
+  Condition condition{};
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
+    if (!condition.holds()) return;
+    const Share share = share_for(team);
+    if (to.section > 0 && share.section.count == 0) return;
+    TeamFunnel<Rule> funnel(team, {AllNear, Producer::repeatable}, plan, far, share.first_slot,
+                            memory);
+    Intake intake(to.layout, share.section, coverage_of<AllNear, Producer>, funnel);
+    using Shape = typename Walk::Shape;
+    const auto feed = [&](Place place) {
+      producer.template feed<Shape>(place, intake);
+      funnel.end_step(team);
+    };
+    if constexpr (AllNear) {
+      for_own_batches(team, walk, feed);
+    } else {
+      constexpr int items_per_stint = 1 << 18;
+      constexpr int stint = items_per_stint / (Team::size * Shape::count);
+      const Range steps = share.steps(round, step_count<Team>(walk), team.count());
+      for (index_t step = steps.first; step < steps.last; ++step) {
+        feed(walk.place(step * Team::size + team.rank()));
+        if ((step + 1) % stint == 0) funnel.empty_cache(team);
+      }
+    }
+    funnel.close(team);
+    const Strays strays = share.reports ? intake.strays() : Strays{};
+    [[maybe_unused]] const bool wrote = to.report.gather(team, strays, running, round.is_last());
+    if constexpr (checks_totals<Rule>) {
+      if (wrote && far.spool.ranges == 0) to.overflows.hand_to(to.report);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Share share_for(const Team& team) const {
+    const Share alone{team.index(), team.index(), to.sections[to.section]};
+    if constexpr (!AllNear && Producer::repeatable && !std::same_as<Rule, ExactRule>) {
+      if (plan.may_pair && team.count() % 2 == 0)
+        return paired_if_scattered(team, alone, producer, to.layout, plan.window);
+    }
+    return alone;
+  }
+};
+
+/// The launches of one section.
+template <class Team, class Exec, class Rule, class Producer, class Walk>
+struct TeamLaunches {
+  const Exec& exec;
+  const Producer& producer;
+  const Walk& walk;
+  const Destination<Rule>& to;
+  RunningStrays* running;
+  int teams = accumulating_teams<Team>(exec, walk);
+
+  TeamPlan plan(int spool_ranges) const {
+    return TeamPlanner<Rule>::plan(to.workload(ceil_div(walk.items(), teams)), spool_ranges,
+                                   most_team_memory<Team>(exec, teams));
+  }
+
+  /// An item has at most two terms in one slot.
+  CommonTotals<Rule> common() const { return {to.totals, 2 * walk.items(), to.overflows}; }
+
+  template <bool AllNear>
+  void launch(const char* label, const TeamPlan& layout, Round round, const Spool<Rule>& spool,
+              Condition condition) const {
+    using Kernel = TeamKernel<Team, AllNear, Rule, Producer, Walk>;
+    launch_with_memory<Team>(
+        exec, label, teams, layout.bytes,
+        Kernel{producer, walk, round, to, {common(), spool}, layout, running, condition});
+  }
+
+  void without_spool(Condition condition) const {
+    const TeamPlan layout = plan(0);
+    if (layout.cache_bits == 0) {
+      launch<true>("winnow::accumulate::in_window", layout, {0, 1}, {}, condition);
+    } else {
+      launch<false>("winnow::accumulate::through_cache", layout, {0, 1}, {}, condition);
+    }
+  }
+
+  void sample(bool* is_scattered) const {
+    Team::launch(exec, "winnow::accumulate::sample", 1,
+                 IsScatteredKernel<Team, Producer>{producer, to.layout, is_scattered});
+  }
+
+  /// Only scattered items go through the spool, which leaves a team little memory for its cache.
+  /// A call that waits anyway finds that out first, and takes no memory for other items.
+  void with_spool(Spool<Rule> spool) const {
+    const bool waits = to.report.for_host != nullptr;
+    if (waits) {
+      const Readback<bool, Exec> is_scattered(exec);
+      sample(is_scattered.data());
+      if (!is_scattered.wait()) return without_spool({});
+    }
+    const int lists = teams * spool.ranges;
+    const Scratch<bool, Exec> is_scattered(exec, 1);
+    std::optional<Scratch<std::byte, Exec>> spooled;
+    try {
+      spooled.emplace(exec, spool.bytes(lists));
+    } catch (const std::exception&) {
+      return without_spool({});  // slower, but it needs no memory
+    }
+    spool.place_in(spooled->data(), lists);
+    const Condition scattered{waits ? nullptr : is_scattered.data(), true};
+    if (!waits) {
+      sample(is_scattered.data());
+      without_spool({is_scattered.data(), false});
+    }
+    const index_t rounds = ceil_div(walk.items(), index_t{lists} * spool.capacity);
+    for (index_t number = 0; number < rounds; ++number) {
+      launch<false>("winnow::accumulate::spool", plan(spool.ranges), {number, rounds}, spool,
+                    scattered);
+      Team::launch(exec, "winnow::accumulate::unspool", lists,
+                   UnspoolKernel<Team, Rule>{spool, common(), to.totals, scattered});
+    }
+    if constexpr (checks_totals<Rule>) report_overflows(exec, to.overflows, to.report);
+  }
+};
+
+/// An atomic that returns the old total, for its check, is much slower than one that does not. So a
+/// call with many items for the common totals first looks whether any total is nearly full.
+template <class Exec, class Rule>
+Overflows surveyed(const Exec& exec, const Destination<Rule>& to, index_t items) {
+  using Total = typename Rule::Total;
+  constexpr index_t least_items = 1 << 20;  // which repay a launch
+  constexpr index_t least_slots = 1 << 13;  // fewer stay in each team's memory
+  if (!to.overflows.are_counted() || to.totals.size < least_slots ||
+      items < max(least_items, to.totals.size))
+    return to.overflows;
+  launch_range(exec, "winnow::accumulate::find_full", to.totals.size,
+               FindFullEntry<Total>{to.totals, static_cast<Total>(items), to.overflows.running});
+  return {to.overflows.running, true};
+}
+
+/// Enqueues all contributions to one section.
+template <class Team, class Exec, class Rule, class Producer, class Walk>
+void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& walk,
+                       Destination<Rule> to) {
+  if constexpr (checks_totals<Rule>) to.overflows = surveyed(exec, to, walk.items());
+  const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
+  const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer, walk, to,
+                                                                running.data()};
+  if constexpr (Producer::repeatable && !std::same_as<Rule, ExactRule>) {
+    const auto spool =
+        plan_spool<Rule>(to.totals.size, walk.items(), launches.teams, to.spare_bytes);
+    if (spool.capacity > 0) return launches.with_spool(spool);
+  }
+  launches.without_spool({});
+}
+
+}  // namespace winnow::detail

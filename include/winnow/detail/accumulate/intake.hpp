@@ -1,0 +1,127 @@
+// Takes one thread's values by bin: counts those out of range, and turns the others into slots.
+#pragma once
+
+#include <winnow/detail/accumulate/destination.hpp>
+
+namespace winnow::detail {
+
+/// The checks and the arithmetic that all intakes share. `Derived::put(holds, place, real)` takes
+/// what is left.
+template <class Derived>
+class BinChecks {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION explicit BinChecks(const Layout& layout) : layout_(layout) {}
+
+  /// For a real target of rank 1, whose bins are its places.
+  template <class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, const Value& value) {
+    const bool holds = exists(bin, layout_.bins);
+    if (!holds) [[unlikely]]
+      note_stray(bin);
+    self().put(holds, to_place(bin), value);
+  }
+
+  /// For any target. A whole row that is out of range is reported by its column 0 alone.
+  template <class Bin, class Column, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, Column column, const Value& value,
+                                       bool reports = true) {
+    const bool holds = exists(bin, layout_.bins) && exists(column, layout_.columns);
+    if (!holds && reports) [[unlikely]]
+      exists(bin, layout_.bins) ? note_stray(column) : note_stray(bin);
+    const index_t place =
+        holds ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
+    if constexpr (is_complex<Value>) {
+      self().put(holds, place, value.real());
+      self().put(holds, place + 1, value.imag());
+    } else {
+      self().put(holds, place, value);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION const Strays& strays() const { return strays_; }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION Derived& self() { return static_cast<Derived&>(*this); }
+
+  /// A GPU compares 32 bits in half the time of 64.
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION static bool exists(Bin bin, index_t count) {
+    if constexpr (std::same_as<Bin, int>) {
+      return static_cast<unsigned>(bin) <
+             static_cast<unsigned>(min(count, index_t{highest<int>} + 1));
+    } else {
+      return is_below(static_cast<index_t>(bin), count);
+    }
+  }
+
+  /// For a bin that exists, and so needs no sign.
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION static index_t to_place(Bin bin) {
+    return static_cast<index_t>(static_cast<bits_t<Bin>>(bin));
+  }
+
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION void note_stray(Bin bin) {
+    strays_ = Strays::like(bin, strays_.count + 1);
+  }
+
+  const Layout layout_;
+  Strays strays_;
+};
+
+/// The places that a launch takes. A kernel fixes this when it is compiled.
+enum class Coverage {
+  few,      ///< all, which fit a window
+  section,  ///< those of its section, each of which has a Slot
+  any       ///< all, however many
+};
+
+template <bool AllNear, class Producer>
+inline constexpr Coverage coverage_of = AllNear                ? Coverage::few
+                                        : Producer::repeatable ? Coverage::section
+                                                               : Coverage::any;
+
+template <class Funnel>
+class Intake : public BinChecks<Intake<Funnel>> {
+  using Rule = typename Funnel::Rule;
+
+ public:
+  /// Whether the first value of a batch decides the way of the others.
+  static constexpr bool watches_first = requires(Funnel & funnel) { funnel.is_calm(); };
+
+  KOKKOS_FORCEINLINE_FUNCTION Intake(const Layout& layout, const Section& section,
+                                     Coverage coverage, Funnel& funnel)
+      : BinChecks<Intake>(layout), section_(section), coverage_(coverage), funnel_(funnel) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION Funnel& funnel() const { return funnel_; }
+
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Real value) {
+    if (coverage_ == Coverage::section) {
+      place = static_cast<index_t>(static_cast<std::uint64_t>(place) - section_.first);
+      holds = holds && is_below(place, section_.count);
+    }
+    if constexpr (std::same_as<Rule, ExactRule>) {
+      for (int which = 0; which < term_count<Real>; ++which) {
+        const Term term = term_of(value, which);
+        auto slot = static_cast<Slot>(place);
+        if (term.block != 0) [[unlikely]]
+          slot +=
+              Blocks::place_among(section_.blocks, term.block) * static_cast<Slot>(section_.count);
+        funnel_.add(holds && !Rule::is_identity(term.wide), slot, term.wide);
+      }
+    } else {
+      const auto partial = static_cast<typename Rule::Partial>(value);
+      if (coverage_ == Coverage::any && holds && place >= index_t{no_slot}) [[unlikely]]
+        return funnel_.add_far(place, partial);
+      funnel_.add(holds, static_cast<Slot>(place), partial);
+    }
+  }
+
+ private:
+  const Section section_;
+  Coverage coverage_;
+  Funnel& funnel_;
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,74 @@
+// The caller's target as a row of real places, and the place of each bin in it.
+#pragma once
+
+#include <winnow/detail/arguments/overflows.hpp>
+#include <winnow/core/operators.hpp>
+
+#include <numeric>
+
+namespace winnow::detail {
+
+/// The imaginary part of a complex entry is at the place after its real part.
+struct Layout {
+  index_t bins;
+  index_t columns = 1;
+  index_t bin_step = 1;
+  index_t column_step = 0;
+};
+
+/// The memory of a View that is mostly gaps, whose places are numbered row by row instead.
+struct Gaps {
+  index_t parts = 0;  ///< zero if places follow the order of memory
+  Layout in_memory{};
+};
+
+/// Any places in the gaps of a strided View are never touched.
+template <class T>
+struct Target {
+  Layout layout;
+  Slots<T> places;
+  Slots<T> more{};  ///< the places after those
+  Gaps gaps{};
+  Overflows overflows{};
+
+  Target counting(Overflows counted) const { return {layout, places, more, gaps, counted}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return places.size + more.size; }
+  bool is_one_row() const { return more.size == 0 && gaps.parts == 0; }
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](index_t place) const {
+    if (place >= places.size) return more[place - places.size];
+    if (gaps.parts == 0) return places[place];
+    const index_t entry = place / gaps.parts;
+    return places[entry / layout.columns * gaps.in_memory.bin_step +
+                  entry % layout.columns * gaps.in_memory.column_step + place % gaps.parts];
+  }
+};
+
+/// For a View of rank 0 to 2.
+template <AnyView View>
+Target<real_t<item_t<View>>> target_of(const View& view) {
+  constexpr index_t parts = Parts<item_t<View>>::count;
+  index_t extents[] = {1, 1};
+  index_t steps[] = {0, 0};
+  if constexpr (view_rank<View> != 0) {
+    for (int d = 0; d < view_rank<View>; ++d) {
+      extents[d] = static_cast<index_t>(view.extent(d));
+      if (extents[d] > 1) steps[d] = parts * static_cast<index_t>(view.stride(d));
+    }
+  }
+  const index_t stride = parts > 1 ? 1 : max(std::gcd(steps[0], steps[1]), 1);
+  const Layout layout{extents[0], extents[1], steps[0] / stride, steps[1] / stride};
+  const index_t last =
+      (layout.bins - 1) * layout.bin_step + (layout.columns - 1) * layout.column_step;
+  auto* data = reinterpret_cast<real_t<item_t<View>>*>(slots_of(view).data);
+  const index_t count = size_of(view) * parts;
+  if (count == 0 || last < 2 * count)
+    return {layout, {data, stride, count == 0 ? 0 : last + parts}};
+  return {{layout.bins, layout.columns, layout.columns * parts, parts},
+          {data, stride, count},
+          {},
+          {parts, layout}};
+}
+
+}  // namespace winnow::detail

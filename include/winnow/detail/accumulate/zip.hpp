@@ -1,0 +1,130 @@
+// The producer of all calls that take sources: up to three of one shape, walked as one.
+#pragma once
+
+#include <winnow/detail/accumulate/engine.hpp>
+
+namespace winnow::detail {
+
+/// Stands for a source that a call does not have. Each item is a one.
+struct Ones {
+  using value_type = bool;
+  static constexpr int gpu_group = vector_bytes;
+  static constexpr bool may_be_columnar = true;
+  static constexpr bool only_reads = true;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool operator[](int /*j*/) const { return true; }
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(index_t /*index*/) const { return true; }
+};
+
+/// `Use::operator()(intake, index, first, second, weight)` contributes one item.
+template <class Use, class First, class Second = Ones, class Weights = Ones>
+struct Zip {
+  static constexpr bool only_reads = OnlyReads<First> && OnlyReads<Second> && OnlyReads<Weights>;
+  template <class Exec>
+  using team_for = large_team_t<Exec, 1024, 1, Zip>;
+  static constexpr bool repeatable = true;
+  static constexpr bool only_counts = Use::takes_weights && std::same_as<Weights, Ones>;
+
+  template <class Items>
+  static constexpr int bytes_of = std::same_as<Items, Ones> ? 0
+                                                            : sizeof(typename Items::value_type);
+  static constexpr int item_bytes = bytes_of<First> + bytes_of<Second> + bytes_of<Weights>;
+
+  // What `with_walk` asks of a source.
+  using value_type = bool;
+  static constexpr int longest_gpu_batch = items_within(96, item_bytes, only_counts ? 16 : 8);
+  static constexpr int gpu_group = min(min(First::gpu_group, Second::gpu_group),
+                                       min(Weights::gpu_group, min(longest_gpu_batch, 4)));
+  static constexpr bool may_be_columnar =
+      First::may_be_columnar && Second::may_be_columnar && Weights::may_be_columnar;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return first.size(); }
+  index_t row_length() const { return first.row_length(); }
+
+  Use use;
+  First first;
+  Second second{};
+  Weights weights{};
+
+  template <class Shape, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
+    if (place.available <= Shape::offset(Shape::count - 1)) return feed_part<Shape>(place, intake);
+    typename First::value_type first_buffer[Shape::count];
+    typename Second::value_type second_buffer[Shape::count];
+    typename Weights::value_type weight_buffer[Shape::count];
+    const auto firsts = load<Shape>(first, place, first_buffer);
+    const auto seconds = load<Shape>(second, place, second_buffer);
+    const auto weighed = load<Shape>(weights, place, weight_buffer);
+    if constexpr (In::watches_first) {
+      feed_loaded<Shape, 0, 1>(place, intake, firsts, seconds, weighed);
+      if (intake.funnel().is_calm()) {
+        intake.funnel().assume_calm();
+        return feed_loaded<Shape, 1, Shape::count>(place, intake, firsts, seconds, weighed);
+      }
+    }
+    constexpr int done = In::watches_first ? 1 : 0;
+    feed_loaded<Shape, done, Shape::count>(place, intake, firsts, seconds, weighed);
+  }
+
+  template <class Shape, int From, int To, class In, class... Loaded>
+  KOKKOS_FORCEINLINE_FUNCTION void feed_loaded(Place place, In& intake,
+                                               const Loaded&... loaded) const {
+    WINNOW_UNROLL
+    for (int j = From; j < To; ++j) use(intake, place.first + Shape::offset(j), loaded[j]...);
+  }
+
+  /// A batch at the end of the source, or of a row.
+  template <class Shape, class In>
+  KOKKOS_FORCEINLINE_FUNCTION void feed_part(Place place, In& intake) const {
+    WINNOW_DO_NOT_UNROLL
+    for (int j = 0; Shape::offset(j) < place.available; ++j) {
+      const index_t index = place.first + Shape::offset(j);
+      use(intake, index, first(index), second(index), weights(index));
+    }
+  }
+
+  template <class Shape, class Items, class T>
+  KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source, [[maybe_unused]] Place place,
+                                               [[maybe_unused]] T (&buffer)[Shape::count]) {
+    if constexpr (std::same_as<Items, Ones>) {
+      return source;
+    } else {
+      will_read_ahead<Shape>(source, place);
+      return load_batch<Shape>(source, place, buffer);
+    }
+  }
+};
+
+template <class Use, class First, class Second = Ones, class Weights = Ones>
+Zip<Use, First, Second, Weights> zip(const Use& use, const First& first, const Second& second = {},
+                                     const Weights& weights = {}) {
+  return {use, first, second, weights};
+}
+
+/// The operator that Op, which may be Exact, stands for.
+template <class Op>
+using operator_t = std::conditional_t<std::same_as<Op, Exact>, Sum, Op>;
+
+/// Puts each weight into the bin of the same item, of a target of T and of rank 1.
+template <class T, class Op>
+struct ToBin {
+  static constexpr bool takes_weights = true;
+
+  template <class In, class Bin, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin bin, bool /*none*/,
+                                              const Value& value) const {
+    if constexpr (is_complex<T>) {
+      intake.add(bin, 0, taken_by<T, Op>(value));
+    } else {
+      intake.add(bin, taken_by<T, Op>(value));
+    }
+  }
+};
+
+template <class Exec, Source Bins>
+void check_bins(const Call<Exec>& call, const Bins& bins) {
+  static_assert(std::integral<item_t<Bins>>, "winnow: bins must be integers");
+  call.check_source(bins);
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,125 @@
+// The device side of AppendQueue.
+#pragma once
+
+#include <winnow/detail/backend/active_lanes.hpp>
+#include <winnow/detail/backend/launch.hpp>
+#include <winnow/detail/arguments/outputs.hpp>
+
+namespace winnow::detail {
+
+struct QueueCounts {
+  index_t attempted;
+  index_t unused;  ///< the slots at the end that were too few for the reservation that reached them
+};
+
+/// Padded so that seats share no cache line.
+struct alignas(64) QueueSeat {
+  int held;
+};
+
+/// One counter serves about one request per nanosecond on a GPU, and far fewer on a CPU. So a warp
+/// or thread collects its pushes at its own seat, and moves them to the queue many at a time.
+template <class T>
+struct QueueStorage {
+  static constexpr int busy = -1;
+
+  T* items = nullptr;
+  index_t capacity = 0;
+  QueueCounts* counts = nullptr;
+  QueueSeat* seats = nullptr;
+  T* held_items = nullptr;
+  unsigned seat_count = 0;
+  int seat_capacity = 0;
+
+  /// The first of `n` slots, which may lie past the capacity.
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION index_t claim(const Lanes& lanes, index_t n) const {
+    return lanes.from_first(lanes.rank() == 0 ? Kokkos::atomic_fetch_add(&counts->attempted, n)
+                                              : 0);
+  }
+
+  /// Moves a seat's first `held` items to the queue, and returns the first of `more` further slots.
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION index_t drain(const Lanes& lanes, const T* from, int held,
+                                            int more) const {
+    const index_t first = claim(lanes, held + more);
+    const auto fitting = static_cast<int>(clamp(capacity - first, 0, held));
+    for (int i = lanes.rank(); i < fitting; i += lanes.size()) items[first + i] = from[i];
+    return first + held;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void push(const T& item) const {
+    const ActiveLanes lanes(counts);
+    unsigned seat = 0;
+    int held = busy;
+    if (seat_count != 0) {
+      seat = lanes.from_first(ActiveLanes::seat());
+      if (seat >= seat_count) seat %= seat_count;
+      held = lanes.from_first(lanes.rank() == 0 ? take_word(&seats[seat].held, busy) : busy);
+    }
+    T* own = held_items + index_t{seat} * seat_capacity;
+    const bool stays = held != busy && held + lanes.size() <= seat_capacity;
+    if (stays) {
+      own[held + lanes.rank()] = item;
+    } else {
+      // Nobody waits for a seat: those who find theirs busy go straight to the queue.
+      if (held > 0) acquire_taken();
+      const index_t slot = drain(lanes, own, max(held, 0), lanes.size()) + lanes.rank();
+      if (slot < capacity) items[slot] = item;
+    }
+    if (held == busy) return;
+    lanes.barrier();
+    if (lanes.rank() == 0) release_word(&seats[seat].held, stays ? held + lanes.size() : 0);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t reserve(index_t n) const {
+    const ActiveLanes lanes(counts);
+    const Prefix<index_t> sums = lanes.scan(n);
+    const index_t first = claim(lanes, sums.total) + sums.before;
+    if (first + n <= capacity) return first;
+    // Absurd requests must not wrap the counter around, which would hand out slots again.
+    constexpr index_t most_counted = index_t{1} << 60;
+    if (first > most_counted) Kokkos::atomic_add(&counts->attempted, -n);
+    if (first < capacity) counts->unused = capacity - first;
+    return no_index;
+  }
+};
+
+/// A warp in the place of ActiveLanes, where all its lanes are known to take part.
+template <class Warp>
+struct AllLanes {
+  KOKKOS_FORCEINLINE_FUNCTION static int rank() { return Warp::lane(); }
+  KOKKOS_FORCEINLINE_FUNCTION static int size() { return Warp::lanes; }
+  KOKKOS_FORCEINLINE_FUNCTION static index_t from_first(index_t value) {
+    return Warp::shuffle(value, 0);
+  }
+};
+
+/// Empties all seats into the queue, a warp per seat, and copies the counts out.
+template <class Team, class T>
+struct SettleKernel {
+  using Shared = NoSharedMemory;
+  using Warp = typename Team::Warp;
+
+  QueueStorage<T> queue;
+  int* arrived;
+  IndexSlots attempted;
+  index_t most_attempted;  ///< what that can hold
+  IndexSlots unused;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    const index_t seat = (index_t{team.index()} * Team::size + team.rank()) / Warp::lanes;
+    const int held = seat < queue.seat_count ? queue.seats[seat].held : 0;
+    Warp::barrier();
+    if (held > 0) {
+      queue.drain(AllLanes<Warp>{}, queue.held_items + seat * queue.seat_capacity, held, 0);
+      queue.seats[seat].held = 0;
+    }
+    if (is_last_team(team, arrived) && team.rank() == 0) {
+      attempted.store(0, min(load_relaxed(&queue.counts->attempted), most_attempted));
+      unused.store(0, queue.counts->unused);
+    }
+  }
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,68 @@
+// Marked hits with a table that tells how many come before any item.
+#pragma once
+
+#include <winnow/detail/compact/engine.hpp>
+
+namespace winnow::detail {
+
+/// Writes for each word of a mask the number of hits before it in its tile.
+template <class Team>
+struct RankWordsKernel {
+  using Shared = NoSharedMemory;
+  using Warp = typename Team::Warp;
+  static_assert(Tiling<Team>::most_spans * Team::size * word_bits <= 1 << 16);
+
+  StoredWords mask;
+  Tiling<Team> tiling;
+  std::uint16_t* ranks;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    int own = 0;
+    tiling.mark(team, team.index(), mask, [&](int, std::uint32_t word) { own += popcount(word); });
+    int before = Warp::shuffle(team.scan(own).before, 0);
+    const index_t first_word = tiling.first_word(team, team.index());
+    tiling.mark(team, team.index(), mask, [&](int span, std::uint32_t word) {
+      const Prefix<int> hits = Warp::scan(popcount(word));
+      const index_t at = first_word + span * Warp::lanes;
+      if (at < word_count(mask.size()))
+        ranks[at] = static_cast<std::uint16_t>(before + hits.before);
+      before += hits.total;
+    });
+  }
+};
+
+struct HitsBefore {
+  const std::uint32_t* words;
+  const std::uint16_t* word_ranks;
+  const index_t* tile_ranks;
+  index_t words_per_tile;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t item) const {
+    if (item == 0) return 0;
+    const index_t at = (item - 1) / word_bits;
+    return tile_ranks[at / words_per_tile] + word_ranks[at] +
+           popcount(words[at] & bits_below(item, at));
+  }
+};
+
+template <class Exec>
+class RankedHits : public MarkedHits<Exec> {
+ public:
+  template <class Marker>
+  RankedHits(const Exec& exec, const Marker& marker, IndexSlots count)
+      : MarkedHits<Exec>(exec, marker, count), word_ranks_(exec, word_count(marker.size())) {
+    using Team = compact_team_t<Exec>;
+    Team::launch(exec, "winnow::compact::rank_words", this->tiling().tiles,
+                 RankWordsKernel<Team>{this->mask(), this->tiling(), word_ranks_.data()});
+  }
+
+  HitsBefore before() const {
+    return {this->mask().data, word_ranks_.data(), this->tile_offsets(),
+            this->tiling().words_per_tile()};
+  }
+
+ private:
+  Scratch<std::uint16_t, Exec> word_ranks_;
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,124 @@
+// What histogram and histogram2d share.
+#pragma once
+
+#include <winnow/detail/histogram/edge_binner.hpp>
+#include <winnow/detail/accumulate/zip.hpp>
+
+namespace winnow {
+
+/// `counts` has an entry per bin. The other three are for the items that fit none.
+template <class Counts>
+struct Histogram {
+  Counts counts;
+  typename Counts::value_type below;
+  typename Counts::value_type above;
+  typename Counts::value_type nan;
+};
+
+namespace detail {
+
+/// Stands for the weights of a histogram that only counts.
+struct NoWeights {};
+
+/// The type of a returned histogram's entries.
+template <class Weights>
+struct TallyOf {
+  using type = std::conditional_t<std::integral<item_t<Weights>>, std::int64_t, double>;
+};
+template <>
+struct TallyOf<NoWeights> {
+  using type = std::int64_t;
+};
+template <class Weights>
+using tally_t = typename TallyOf<Weights>::type;
+
+/// Sum, or Exact if the call names it.
+template <class... Mode>
+requires(sizeof...(Mode) <= 1) using sum_t = std::conditional_t<sizeof...(Mode) == 0, Sum, Exact>;
+
+/// Checks the weights against the items, and calls `use(weights)` with what Zip takes.
+template <class Exec, Source S, class Weights, class Use>
+void with_weights([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] const S& source,
+                  [[maybe_unused]] const Weights& weights, Use&& use) {
+  static_assert(Number<item_t<S>>,
+                "winnow: a histogram needs integer, bool, float or double items");
+  if constexpr (std::same_as<Weights, NoWeights>) {
+    use(Ones{});
+  } else {
+    static_assert(Number<item_t<Weights>>,
+                  "winnow: weights must be integers, bool, float or double");
+    call.check_source(weights);
+    call.check_same_shape(source, weights);
+    with_items(weights, use);
+  }
+}
+
+/// The places of `counts`, and then those of the outliers.
+template <AnyView Counts>
+Target<item_t<Counts>> histogram_target(const Counts& counts,
+                                        const Slots<item_t<Counts>>& outliers) {
+  auto target = target_of(counts);
+  target.more = outliers;
+  return target;
+}
+
+/// Checks the outputs of a histogram of `n` items, apart from the shape of `counts`.
+template <int Rank, class Exec, AnyView Counts, AnyView Out, class Weights, class... Inputs>
+void check_histogram(const Call<Exec>& call, index_t n, const Counts& counts, const Out& outliers,
+                     const Weights& weights, const Inputs&... inputs) {
+  static_assert(
+      std::same_as<item_t<Counts>, item_t<Out>> && Sum::accepts<item_t<Counts>> &&
+          Number<item_t<Counts>>,
+      "winnow: the counts and the outliers of a histogram need one integer or floating-point type");
+  call.template check_output<Rank>(counts, inputs...);
+  call.template check_output<1>(outliers, counts, inputs...);
+  call.check_extent(outliers, 0, Outliers::count, [] { return "for below, above and NaN"; });
+  if constexpr (Source<Weights>) {
+    call.check_apart(counts, weights);
+    call.check_apart(outliers, weights);
+  } else if constexpr (std::integral<item_t<Counts>>) {
+    call.check_holds(counts, n);
+  }
+}
+
+template <class Exec, Axis A, AnyView... Outputs>
+void check_axis_apart([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] const A& axis,
+                      [[maybe_unused]] const Outputs&... outputs) {
+  if constexpr (is_bin_edges<A>) (call.check_apart(outputs, axis.edges()), ...);
+}
+
+/// A histogram that only enqueues counts each entry that wraps around as a NaN.
+template <AnyView Out>
+StrayReport overflows_as_nan(const Out& outliers) {
+  const auto nan = Slots<item_t<Out>>{&slots_of(outliers)[Outliers::place(Outliers::nan)]};
+  return {{}, nullptr, IndexSlots(nan)};
+}
+
+/// Runs `enqueue(report)`, waits, and throws `std::overflow_error` if an entry has wrapped around.
+template <class Exec, AnyView Counts, class Enqueue>
+void throw_on_overflows(const Call<Exec>& call, const Exec& exec, const Counts& counts,
+                        Enqueue&& enqueue) {
+  throw_on_strays(
+      call, exec, 0, [&] { return "of " + describe(counts) + " and its outliers"; }, enqueue);
+}
+
+/// Runs `enqueue(outliers, report)`, waits, and returns the histogram.
+template <class Op, class Exec, AnyView Counts, class Enqueue>
+Histogram<Counts> finish_histogram(const Call<Exec>& call, const Exec& exec, const Counts& counts,
+                                   Enqueue&& enqueue) {
+  using T = item_t<Counts>;
+  const Readback<Kokkos::Array<T, Outliers::count>, Exec> readback(exec);
+  // Scratch may still be in use by earlier kernels, so the host must not write it.
+  T* outliers = readback.data()->data();
+  launch_range(exec, "winnow::accumulate::start", Outliers::count, Fill<T>{outliers, 0});
+  launch_range(exec, "winnow::accumulate::start", static_cast<index_t>(counts.span()),
+               Fill<T>{counts.data(), 0});
+  throw_on_overflows(call, exec, counts, [&](const StrayReport& report) {
+    enqueue(Slots<T>{outliers, 1, Outliers::count},
+            std::same_as<Op, Exact> ? report : report.without_overflows());
+  });
+  return {counts, outliers[0], outliers[1], outliers[2]};
+}
+
+}  // namespace detail
+}  // namespace winnow

@@ -1,0 +1,58 @@
+// Typed temporary arrays from the scratch pool.
+#pragma once
+
+#include <winnow/detail/backend/launch.hpp>
+
+namespace winnow::detail {
+
+/// An array for the kernels that are enqueued on one instance during this object's life.
+template <class T, class Exec, Contents Start = Contents::undefined,
+          class Space = typename Exec::memory_space>
+class Scratch {
+ public:
+  Scratch(const Exec& exec, index_t count)
+      : memory_(exec, static_cast<std::size_t>(count) * sizeof(T), Start) {
+    if constexpr (Start == Contents::zero) {
+      clear_words(exec, reinterpret_cast<std::uint32_t*>(memory_->data()),
+                  static_cast<index_t>(memory_->bytes_to_clear() / sizeof(std::uint32_t)));
+    }
+  }
+
+  T* data() const { return reinterpret_cast<T*>(memory_->data()); }
+
+ private:
+  ScratchBytes<Exec, Space> memory_;
+};
+
+template <class T, class Exec>
+using ZeroedScratch = Scratch<T, Exec, Contents::zero>;
+
+/// One value that a kernel writes straight into host memory, so that reading it needs no copy.
+template <class T, class Exec>
+class Readback {
+ public:
+  explicit Readback(const Exec& exec) : exec_(exec), memory_(exec, 1) {}
+
+  T* data() const { return memory_.data(); }
+
+  T wait() const {
+    wait_for(exec_);
+    return *data();
+  }
+
+ private:
+  const Exec& exec_;
+  Scratch<T, Exec, Contents::undefined, readback_space_t<Exec>> memory_;
+};
+
+/// A Readback that kernels may leave as it starts. Earlier kernels may still be using its memory,
+/// so the host must not write that start.
+template <class T, class Exec>
+class PresetReadback : public Readback<T, Exec> {
+ public:
+  PresetReadback(const Exec& exec, T start) : Readback<T, Exec>(exec) {
+    launch_range(exec, "winnow::preset", 1, Fill<T>{this->data(), start});
+  }
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,44 @@
+// What one pass of a stable partition works on, whichever strategy runs it.
+#pragma once
+
+#include <winnow/detail/source/batch.hpp>
+
+namespace winnow::detail {
+
+/// A pass reads unsigned words from a source, and calls `store(word, tile_first, slot)` for each.
+/// Slots follow the order of the words' bins, and within a bin that of the source. `tile_first` is
+/// the word's index, rounded down to a multiple of `partition_tile`.
+template <class Words, class Store>
+struct DigitPass {
+  using Word = typename Words::value_type;
+
+  Words words;
+  int shift;  ///< where a word's bin starts
+  int bins;
+  Store store;
+  index_t* bin_firsts;  ///< gets each bin's first slot, and then the number of words
+  std::uint32_t mask = low_bits(bit_width(bins - 1));
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bin_of(Word word) const {
+    return static_cast<std::uint32_t>(word >> shift) & mask;
+  }
+};
+
+inline constexpr int partition_tile_bits = 13;
+inline constexpr int partition_tile = 1 << partition_tile_bits;
+
+/// The counters that a pass may use: with the margin of scratch, under 2 bits per word and 1 MiB.
+inline index_t most_partition_counters(index_t words) { return words / 40 + 110'000; }
+
+/// Calls `pass(shift, width)` for digits of near-equal width that cover `bits` bits, lowest first.
+template <class Pass>
+void for_each_digit(int bits, int widest, Pass&& pass) {
+  auto left = static_cast<int>(ceil_div(bits, widest));
+  for (int shift = 0; left > 0; --left) {
+    const auto width = static_cast<int>(ceil_div(bits - shift, left));
+    pass(shift, width);
+    shift += width;
+  }
+}
+
+}  // namespace winnow::detail

@@ -1,0 +1,264 @@
+// Narrows a selection down to the few items between two bounds, in one read of the source.
+//
+// The bounds come from a random sample, so they may miss, or let too many items through. Each call
+// draws a new sample, which leaves no input a better chance of that than about one in a million. A
+// kernel then decides whether the survivors or the whole source is searched.
+#pragma once
+
+#include <winnow/detail/compact/tile_as_values.hpp>
+#include <winnow/detail/select/radix_search.hpp>
+
+#include <atomic>
+#include <cmath>
+#include <optional>
+
+namespace winnow::detail {
+
+/// A run of a compaction settles all its ties with a bound alike, which widens the bracket.
+template <class Exec>
+inline constexpr index_t longest_run =
+    index_t{Tiling<compact_team_t<Exec>>::most_spans} * Tiling<compact_team_t<Exec>>::span_items;
+
+struct BracketPlan {
+  int stride_bits;    ///< the sample takes one item from each run of 2^stride_bits
+  index_t low_rank;   ///< in the sample, from 1; zero for no lower bound
+  index_t high_rank;  ///< zero for no upper bound
+  index_t capacity;   ///< for the survivors
+  index_t slack = 0;  ///< either bound may lie this many ranks higher
+};
+
+/// A bracket around the k-th best of n, or with Goal::bound around all of the k best; or none, if
+/// too many would survive.
+template <class Exec>
+std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal) {
+  constexpr int least_stride_bits = 7;
+  constexpr int most_sample_bits = 18;
+  constexpr double deviations = 5;
+  constexpr double least_margin = 8;
+  const int stride_bits = max(bit_width(n) - most_sample_bits, least_stride_bits);
+  const auto samples = static_cast<double>(n >> stride_bits);
+  const auto margin = [&](double rank) {
+    return deviations * std::sqrt(rank * max(1 - rank / samples, 0.0)) + least_margin;
+  };
+  const double rank = samples * static_cast<double>(k) / static_cast<double>(n);
+  const double slack = std::ceil(margin(rank) / 8);
+  const double low = goal == Goal::value ? max(std::floor(rank - margin(rank)) - slack, 0.0) : 0;
+  const double high = std::ceil(rank + margin(rank));
+  const double width = high + slack - low;
+  const index_t capacity =
+      (static_cast<index_t>(width + margin(width)) << stride_bits) + 2 * longest_run<Exec>;
+  if (capacity > n / 4) return {};
+  return BracketPlan{stride_bits, static_cast<index_t>(low),
+                     high > samples ? 0 : static_cast<index_t>(high), capacity,
+                     static_cast<index_t>(slack)};
+}
+
+/// A bracket where it repays its launches. A GPU reads plain memory several times in their place.
+template <class Exec, class Items>
+std::optional<BracketPlan> bracket_for(const Items& items, index_t k, Goal goal) {
+  using T = typename Items::value_type;
+  constexpr bool is_cheap = !is_cpu<Exec> && std::same_as<Items, FlatSource<T>>;
+  constexpr index_t least_items = is_cheap ? (sizeof(T) > 4 ? 1 << 23 : 1 << 24) : 1 << 21;
+  if (items.size() < least_items) return {};
+  return plan_bracket<Exec>(items.size(), k, goal);
+}
+
+template <class Items>
+struct DrawSample {
+  Items items;
+  typename Items::value_type* sample;
+  int stride_bits;
+  std::uint64_t seed;
+
+  KOKKOS_FUNCTION void operator()(index_t run) const {
+    std::uint64_t bits = (static_cast<std::uint64_t>(run) + seed * golden_long) * golden_long;
+    bits = (bits ^ (bits >> 32U)) * golden_long;
+    sample[run] = items(run << stride_bits | static_cast<index_t>(bits >> (64 - stride_bits)));
+  }
+};
+
+inline std::atomic<std::uint64_t> samples_drawn{0};
+
+/// Passes the items above the lower bound and up to the upper one, and counts those below.
+template <class Order>
+struct InBracket {
+  using Key = typename Order::Key;
+
+  const RadixState<Key>* low;  ///< either may be null
+  const RadixState<Key>* high;
+  int stride_bits;
+  index_t longest_run;
+  index_t* total_tally;
+
+  /// The keys up to a bound, for a run that lies on one side of the bound's index.
+  struct UpTo {
+    Key last;
+    bool any;
+    KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
+      return Order::quick_key(value) <= last;
+    }
+  };
+
+  struct RunTest {
+    static constexpr bool combines_tests = true;
+
+    UpTo is_below;
+    UpTo is_not_above;
+    mutable int tally = 0;
+
+    template <class BitsOf>
+    KOKKOS_FORCEINLINE_FUNCTION std::uint32_t combine(const BitsOf& bits_of) const {
+      const std::uint32_t may_pass = is_not_above.any ? ~0U : 0;
+      if (!is_below.any) return bits_of(is_not_above) & may_pass;
+      // Only two passes vectorise on a CPU, and only one leaves a GPU enough registers.
+      if constexpr (is_device_code) {
+        return may_pass & bits_of([&](typename Order::Value value, index_t index) {
+                 const bool below = is_below(value, index);
+                 tally += below ? 1 : 0;
+                 return is_not_above(value, index) && !below;
+               });
+      } else {
+        const std::uint32_t below = bits_of(is_below);
+        tally += popcount(below);
+        return may_pass & bits_of(is_not_above) & ~below;
+      }
+    }
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION UpTo up_to(const Candidate<Key>& bound, index_t first) const {
+    const bool ties_lose = first >> stride_bits > bound.index;
+    return {Order::quick_limit(bound.key - (ties_lose ? 1 : 0)),
+            !ties_lose || bound.key != Order::best_key};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION RunTest for_run(index_t first) const {
+    return {low == nullptr ? UpTo{0, false} : up_to(low->bound, first + longest_run),
+            high == nullptr ? UpTo{highest<Key>, true} : up_to(high->bound, first)};
+  }
+};
+
+template <class Items>
+struct EmitSurvivors {
+  using T = typename Items::value_type;
+  static constexpr int fetches_in_flight = 4;
+
+  Items items;
+  Slots<T> values;
+  index_t* indices;
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return values.size; }
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::pair<T, index_t> fetch(index_t index) const {
+    return {items(index), index};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, const Kokkos::pair<T, index_t>& item) const {
+    values[slot] = item.first;
+    indices[slot] = item.second;
+  }
+};
+
+/// The k to look for among the survivors and in the source. One of the two is zero.
+struct Verdict {
+  index_t survivors;
+  index_t in_survivors;
+  index_t in_source;
+};
+
+struct Decide {
+  Verdict* verdict;
+  index_t* below;
+  index_t k;
+  index_t capacity;
+
+  KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
+    const index_t rank = k - *below;
+    const bool holds = rank > 0 && rank <= verdict->survivors && verdict->survivors <= capacity;
+    verdict->in_survivors = holds ? rank : 0;
+    verdict->in_source = holds ? 0 : k;
+    *below = 0;
+  }
+};
+
+/// The survivors in the order of their indices, padded with values that lose to all of them.
+template <class Order>
+struct SurvivorAt {
+  const typename Order::Value* values;
+  const Verdict* verdict;
+
+  KOKKOS_FORCEINLINE_FUNCTION typename Order::Value operator()(const Point<1>& place) const {
+    return place[0] < verdict->survivors ? values[place[0]] : Order::value(Order::worst_key);
+  }
+};
+
+/// With Goal::bound, it also keeps the survivors' indices.
+template <class Order, Goal For, class Exec>
+class Bracket {
+  using State = RadixState<typename Order::Key>;
+  using T = typename Order::Value;
+
+ public:
+  /// Enqueues the sample, the one read of the source, and the decision.
+  template <class Items>
+  Bracket(const Exec& exec, const Items& items, index_t k, const BracketPlan& plan)
+      : capacity_(plan.capacity),
+        values_(exec, capacity_),
+        indices_(exec, For == Goal::bound ? capacity_ : 0),
+        verdict_(exec, 1) {
+    const index_t samples = items.size() >> plan.stride_bits;
+    const Scratch<T, Exec> sample(exec, samples);
+    const Scratch<State, Exec> bounds(exec, 2);
+    const ZeroedScratch<index_t, Exec> below(exec, 1);
+    launch_range(exec, "winnow::select::sample", samples,
+                 DrawSample<Items>{items, sample.data(), plan.stride_bits, ++samples_drawn});
+    const auto bound_at = [&](index_t rank, State* state) -> const State* {
+      if (rank == 0) return nullptr;
+      find_radix_bound<Order>(exec, FlatSource<T>{sample.data(), samples},
+                              {{rank}, Goal::bound, plan.slack}, state);
+      return state;
+    };
+    const InBracket<Order> test{bound_at(plan.low_rank, bounds.data()),
+                                bound_at(plan.high_rank, bounds.data() + 1), plan.stride_bits,
+                                longest_run<Exec>, below.data()};
+    const Slots<T> values{values_.data(), 1, capacity_};
+    const IndexSlots count(&verdict_.data()->survivors);
+    with_item_marker(exec, items, test, [&](const auto& marker) {
+      if constexpr (For == Goal::bound) {
+        compact(exec, marker, EmitSurvivors<Items>{items, values, indices_.data()}, count);
+      } else {
+        copy_hits(exec, marker, EmitValues<Items>{items, values}, count);
+      }
+    });
+    launch_range(exec, "winnow::select::decide", 1,
+                 Decide{verdict_.data(), below.data(), k, capacity_});
+  }
+
+  GridSource<T, 1, SurvivorAt<Order>, false> survivors() const {
+    return {{{capacity_}}, {values_.data(), verdict_.data()}};
+  }
+
+  /// Each survivor's index in the source.
+  index_t* indices() const { return indices_.data(); }
+  T* values() const { return values_.data(); }
+  const Verdict* verdict() const { return verdict_.data(); }
+
+  Wanted in_survivors() const { return {0, &verdict_.data()->in_survivors}; }
+  Wanted in_source() const { return {0, &verdict_.data()->in_source}; }
+
+ private:
+  index_t capacity_;
+  Scratch<T, Exec> values_;
+  Scratch<index_t, Exec> indices_;
+  Scratch<Verdict, Exec> verdict_;
+};
+
+/// Calls `search(items, k, indices)` for each source that may hold the k-th best; on the device, k
+/// is zero in all but one. `indices` are those of the items in the source, or null for the source.
+template <class Order, Goal For, class Exec, class Items, class Search>
+void search_narrowed(const Exec& exec, const Items& items, index_t k,
+                     const std::optional<BracketPlan>& plan, Search&& search) {
+  if (!plan) return search(items, Wanted{k}, nullptr);
+  const Bracket<Order, For, Exec> bracket(exec, items, k, *plan);
+  search(bracket.survivors(), bracket.in_survivors(), bracket.indices());
+  search(items, bracket.in_source(), nullptr);
+}
+
+}  // namespace winnow::detail

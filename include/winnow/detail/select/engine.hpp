@@ -1,0 +1,86 @@
+// Chooses the strategy of a selection.
+#pragma once
+
+#include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/select/by_radix.hpp>
+#include <winnow/detail/select/by_sieve.hpp>
+#include <winnow/detail/select/by_stream.hpp>
+#include <winnow/detail/select/by_tournament.hpp>
+
+namespace winnow::detail {
+
+/// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted` on a CPU and to
+/// `most_in_tournament` on a GPU.
+template <class Exec, class Order, class Items>
+void select_few(const Exec& exec, const Winners<Order, Items>& winners, int k) {
+  if constexpr (is_cpu<Exec>) {
+    select_by_streaming(exec, winners, k);
+  } else {
+    select_by_tournament(exec, winners, k);
+  }
+}
+
+template <Source S, Direction Best>
+struct OrderOf {
+  static_assert(Number<item_t<S>>, "winnow: selection needs integer, bool, float or double items");
+  using type = Ordering<item_t<S>, Best>;
+};
+
+template <Source S, Direction Best>
+using order_t = typename OrderOf<S, Best>::type;
+
+/// Calls `use(winners)`.
+template <Direction Best, Source S, class Use>
+void with_winners(const S& source, const Slots<item_t<S>>& values, IndexSlots indices, Use&& use) {
+  with_items(source, [&]<class Items>(const Items& items) {
+    use(Winners<order_t<S, Best>, Items>{items, values, indices});
+  });
+}
+
+/// Enqueues the selection of k winners, for any k above zero.
+template <class Exec, class Order, class Items>
+void select_winners(const Exec& exec, const Winners<Order, Items>& winners, index_t k) {
+  const index_t n = winners.items.size();
+  if (k > most_shortlisted || (!is_cpu<Exec> && is_quicker_by_radix(n, k))) {
+    select_by_radix(exec, winners, k, bracket_for<Exec>(winners.items, k, Goal::bound));
+  } else if (is_cpu<Exec> || k <= most_in_tournament) {
+    select_few(exec, winners, static_cast<int>(k));
+  } else if constexpr (!is_cpu<Exec>) {
+    select_by_sieve(exec, winners, k, plan_sieve<Items>(exec, n, k));
+  }
+}
+
+/// Enqueues the selection of as many winners as `values` has slots.
+template <Direction Best, class Exec, Source S>
+void select_best(const Exec& exec, const S& source, const Slots<item_t<S>>& values,
+                 IndexSlots indices) {
+  if (values.size == 0) return;
+  with_winners<Best>(source, values, indices,
+                     [&](const auto& winners) { select_winners(exec, winners, values.size); });
+}
+
+template <int Rank, class Exec, Source S, AnyView Values>
+void check_values(const Call<Exec>& call, const S& source, const Values& values) {
+  static_assert(std::same_as<item_t<Values>, item_t<S>>,
+                "winnow: the View of selected values needs the item type of the source");
+  call.template check_output<Rank>(values, source);
+}
+
+/// `check_values` has the sentence for a const View or another type, which stays the only error.
+template <Source S, AnyView Value>
+item_t<S>* address_of(const Value& value) {
+  return reinterpret_cast<item_t<S>*>(slots_of(value).data);
+}
+
+/// Checks the outputs of a selection, which are Views of rank Rank.
+template <int Rank, class Exec, Source S, AnyView Values, AnyView Indices>
+void check_selection(const Call<Exec>& call, const S& source, const Values& values,
+                     const Indices& indices) {
+  const index_t n = call.check_source(source);
+  check_values<Rank>(call, source, values);
+  call.template check_index_output<Rank>(indices, n - 1, source, values);
+  call.check_same_shape(values, indices);
+  if (size_of(indices) > n) call.check_holds(indices, no_index);
+}
+
+}  // namespace winnow::detail

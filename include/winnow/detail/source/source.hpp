@@ -1,0 +1,146 @@
+// What users may pass as a source, and how each kind becomes one that engines read.
+#pragma once
+
+#include <winnow/core/bit_mask.hpp>
+#include <winnow/core/computed.hpp>
+#include <winnow/detail/source/flat_source.hpp>
+#include <winnow/detail/base/footprint.hpp>
+
+namespace winnow {
+namespace detail {
+
+template <class T>
+inline constexpr bool is_bit_mask = false;
+template <class MemorySpace>
+inline constexpr bool is_bit_mask<BitMask<MemorySpace>> = true;
+
+template <class T>
+inline constexpr bool is_computed = false;
+template <int Rank, class Function, bool AnyOrder>
+inline constexpr bool is_computed<Computed<Rank, Function, AnyOrder>> = true;
+
+}  // namespace detail
+
+template <class T>
+concept AnyView = Kokkos::is_view<T>::value;
+
+template <class T>
+concept AnyBitMask = detail::is_bit_mask<T>;
+
+/// An input: a View of any rank and layout, a `BitMask`, or the result of `computed`.
+template <class T>
+concept Source = AnyView<T> || AnyBitMask<T> || detail::is_computed<T>;
+
+/// The type of a source's items.
+template <Source S>
+using item_t = std::remove_const_t<typename S::value_type>;
+
+namespace detail {
+
+template <Source S>
+index_t size_of(const S& source) {
+  // A View that was never allocated has no items, though one of rank 0 says it has one.
+  if constexpr (AnyView<S>) {
+    if (source.data() == nullptr) return 0;
+  }
+  return static_cast<index_t>(source.size());
+}
+
+/// A View of rank 0 counts as one of rank 1 with a single item.
+template <Source S>
+auto grid_of(const S& source) {
+  if constexpr (is_computed<S>) {
+    return source.impl_items().grid;
+  } else if constexpr (AnyBitMask<S>) {
+    return Grid<1>{{source.size()}};
+  } else if constexpr (view_rank<S> <= 1) {
+    return Grid<1>{{size_of(source)}};
+  } else {
+    Grid<view_rank<S>> grid{};
+    std::size_t least_stride = highest<std::size_t>;
+    for (int d = 0; d < view_rank<S>; ++d) {
+      grid.extents[d] = static_cast<index_t>(source.extent(d));
+      if (source.extent(d) > 1 && source.stride(d) <= least_stride) {
+        least_stride = source.stride(d);
+        grid.fastest = d;
+      }
+    }
+    if (source.data() == nullptr) grid.extents[0] = 0;
+    return grid;
+  }
+}
+
+template <Source S>
+inline constexpr int rank_of = decltype(grid_of(std::declval<S>()))::rank;
+
+template <Source S>
+Footprint footprint_of(const S& source) {
+  if constexpr (AnyView<S>) {
+    return size_of(source) == 0 ? Footprint{} : footprint_of_view(source);
+  } else if constexpr (AnyBitMask<S>) {
+    return footprint_of_view(source.words());
+  } else {
+    return {};
+  }
+}
+
+/// How an error message names an argument.
+template <Source S>
+WINNOW_DO_NOT_INLINE std::string describe(const S& source) {
+  if constexpr (is_computed<S>) {
+    return "the computed source";
+  } else {
+    const std::string kind = AnyView<S> ? "View" : "BitMask";
+    const std::string label = source.label();
+    return label.empty() ? "an unlabelled " + kind : kind + " \"" + label + "\"";
+  }
+}
+
+template <class Exec, class S>
+inline constexpr bool can_reach = [] {
+  if constexpr (is_computed<S>) {
+    return true;
+  } else {
+    return static_cast<bool>(
+        Kokkos::SpaceAccessibility<Exec, typename S::memory_space>::accessible);
+  }
+}();
+
+struct MaskItems {
+  const std::uint32_t* words;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Point<1>& point) const {
+    const auto i = static_cast<std::uint64_t>(point[0]);
+    return ((words[i / word_bits] >> (i % word_bits)) & 1U) != 0;
+  }
+};
+
+/// Calls `use(items)` with the FlatSource or GridSource that reads `source`. Views of the same item
+/// type share these types, and so share their kernels.
+template <Source S, class Use>
+void with_items(const S& source, Use&& use) {
+  using T = item_t<S>;
+  if constexpr (is_computed<S>) {
+    use(source.impl_items());
+  } else if constexpr (AnyBitMask<S>) {
+    use(GridSource<bool, 1, MaskItems, false>{grid_of(source), {source.words().data()}});
+  } else {
+    constexpr int rank = view_rank<S>;
+    constexpr bool left = std::is_same_v<typename S::array_layout, Kokkos::LayoutLeft>;
+    constexpr bool right = std::is_same_v<typename S::array_layout, Kokkos::LayoutRight>;
+    const FlatSource<T> flat{source.data(), size_of(source)};
+    if constexpr (rank == 0 || (rank == 1 && (left || right))) {
+      use(flat);
+    } else {
+      if constexpr (right) {
+        if (source.span_is_contiguous()) return use(flat);
+      }
+      StridedItems<T, rank> items{source.data(), {}};
+      for (int d = 0; d < rank; ++d) items.strides[d] = static_cast<index_t>(source.stride(d));
+      use(GridSource<T, rank, StridedItems<T, rank>, !right>{grid_of(source), items});
+    }
+  }
+}
+
+}  // namespace detail
+}  // namespace winnow
