@@ -13,8 +13,14 @@ foreach(example IN LISTS demos ITEMS deposit_charge nearest_neighbours particle_
     set_tests_properties(example_${example} PROPERTIES LABELS example)
   endif()
 endforeach()
-list(TRANSFORM demos PREPEND "COMMAND;" OUTPUT_VARIABLE demo_commands)
+
+# Kokkos warns at each start unless OMP_PROC_BIND is set. The benchmark's figures use this value too.
+foreach(example IN LISTS demos)
+  list(APPEND demo_commands
+       COMMAND ${CMAKE_COMMAND} -E env OMP_PROC_BIND=spread $<TARGET_FILE:${example}>)
+endforeach()
 add_custom_target(demo ${demo_commands} USES_TERMINAL)
+add_dependencies(demo ${demos})
 
 foreach(layer IN LISTS WINNOW_LAYERS)
   add_subdirectory(${layer})
