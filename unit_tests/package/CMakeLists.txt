@@ -28,6 +28,10 @@ add_test(NAME package_other_kokkos COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_G
   -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_PREFIX_PATH=${here}/moved/winnow)
 set_tests_properties(package_other_kokkos PROPERTIES FIXTURES_REQUIRED moved LABELS package
                      PASS_REGULAR_EXPRESSION "uses[ \n]+Kokkos[ \n]+1.2.3")
+add_test(NAME package_readme COMMAND ${CMAKE_COMMAND} -DREADME=${PROJECT_SOURCE_DIR}/README.md
+  -DWORK=${here}/readme -DPREFIX=${here}/moved/winnow -DGENERATOR=${CMAKE_GENERATOR}
+  -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)
+set_tests_properties(package_readme PROPERTIES FIXTURES_REQUIRED moved LABELS package COST 100)
 winnow_add_package_test(archive -DCMAKE_PREFIX_PATH=${here}/archive/winnow)
 # cpack builds all that is out of date, and so may replace a program that another test is running.
 set_tests_properties(package_archive_prepare PROPERTIES RUN_SERIAL ON COST 200)
