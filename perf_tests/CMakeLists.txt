@@ -9,9 +9,6 @@ add_executable(winnow_perf accumulate_rows.cpp compact_rows.cpp count_rows.cpp g
 target_link_libraries(winnow_perf PRIVATE winnow_contest)
 winnow_enable_warnings(winnow_perf)
 
-add_executable(winnow_chart chart.cpp)
-target_compile_features(winnow_chart PRIVATE cxx_std_20)
-
 if(Kokkos_ENABLE_CUDA)
   # CUB comes with CUDA. Its top-k calls need CCCL 3.5, which WINNOW_CCCL_INCLUDE_DIR may name.
   set(WINNOW_CCCL_INCLUDE_DIR "" CACHE PATH "The folder that holds cub/ of a newer CCCL")
@@ -26,7 +23,7 @@ if(TARGET Winnow::sparse)
 endif()
 
 add_custom_target(benchmarks)
-add_dependencies(benchmarks winnow_perf winnow_perf_scaling winnow_chart)
+add_dependencies(benchmarks winnow_perf winnow_perf_scaling winnow_report)
 if(TARGET winnow_perf_sparse)
   add_dependencies(benchmarks winnow_perf_sparse)
 endif()
