@@ -36,9 +36,11 @@ if(TARGET Kokkos::kokkoscore)
   endif()
 endif()
 
-add_library(winnow src/backend/cpu_cache.cpp src/backend/cuda_sort.cpp src/backend/cuda_stream.cpp
-                   src/backend/thread_ids.cpp src/at_finalize.cpp src/axes.cpp src/errors.cpp
-                   src/footprint.cpp src/scratch_pool.cpp)
+add_library(winnow src/backend/cpu_info.cpp src/backend/cuda_sort.cpp src/backend/cuda_stream.cpp
+                   src/backend/thread_id.cpp src/at_finalize.cpp src/axes.cpp src/errors.cpp
+                   src/footprint.cpp src/scratch_pool.cpp src/tuning.cpp src/plans/accumulate.cpp
+                   src/plans/compact.cpp src/plans/lists.cpp src/plans/partition.cpp
+                   src/plans/select.cpp)
 add_library(Winnow::winnow ALIAS winnow)
 # Most of these files take less time to compile than Kokkos's headers do.
 set_target_properties(winnow PROPERTIES

@@ -1,6 +1,6 @@
 #include "contest.hpp"
 
-#include <winnow/detail/base/scratch_pool.hpp>
+#include <winnow/core/scratch.hpp>
 
 #include <algorithm>
 #include <chrono>

@@ -63,6 +63,7 @@ void add_grouping_rows();
 void add_kernel_rows();
 void add_select_rows();
 void add_list_rows();
+void add_strategy_rows();
 void add_accumulate_rows();
 void add_count_rows();
 

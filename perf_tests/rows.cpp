@@ -9,6 +9,7 @@ void add_rows() {
   add_kernel_rows();
   add_select_rows();
   add_list_rows();
+  add_strategy_rows();
   add_accumulate_rows();
   add_count_rows();
 }

@@ -26,12 +26,12 @@ void throw_bins_out_of_range(const char* call, std::int64_t count, const std::st
                           context);
 }
 
-void throw_target_overflow(const char* call, std::int64_t count, std::int64_t strays,
+void throw_target_overflow(const char* call, std::int64_t count, std::int64_t bad_bins,
                            const std::string& context) {
   throw std::overflow_error(
       std::string(call) + ": the integer type has wrapped around in " + std::to_string(count) +
       (count == 1 ? " entry " : " entries ") + context +
-      (strays == 0 ? "" : ", but for " + std::to_string(strays) + " whose bin does not exist"));
+      (bad_bins == 0 ? "" : ", but for " + std::to_string(bad_bins) + " whose bin does not exist"));
 }
 
 void throw_queue_overflow(const std::string& label, std::int64_t capacity, std::int64_t attempted) {

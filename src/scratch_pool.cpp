@@ -1,3 +1,4 @@
+#include <winnow/core/scratch.hpp>
 #include <winnow/detail/base/scratch_pool.hpp>
 
 #include "at_finalize.hpp"

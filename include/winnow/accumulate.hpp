@@ -1,6 +1,7 @@
 // Accumulation: totals per bin.
 #pragma once
 
+#include <winnow/core.hpp>
 #include <winnow/accumulate/accumulator.hpp>
 #include <winnow/accumulate/bincount.hpp>
 #include <winnow/accumulate/exact_sum.hpp>

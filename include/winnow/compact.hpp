@@ -1,6 +1,7 @@
 // Compaction: the few items that pass a test.
 #pragma once
 
+#include <winnow/core.hpp>
 #include <winnow/compact/append_queue.hpp>
 #include <winnow/compact/backfill_plan.hpp>
 #include <winnow/compact/bucket_by.hpp>

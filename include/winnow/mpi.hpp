@@ -11,3 +11,4 @@
 #include <winnow/mpi/kth_smallest.hpp>
 #include <winnow/mpi/scatter_add.hpp>
 #include <winnow/mpi/smallest_k.hpp>
+#include <winnow/winnow.hpp>

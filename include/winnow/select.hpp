@@ -1,6 +1,7 @@
 // Selection: the k best items.
 #pragma once
 
+#include <winnow/core.hpp>
 #include <winnow/select/argmin.hpp>
 #include <winnow/select/best_k.hpp>
 #include <winnow/select/kth_smallest.hpp>

@@ -5,3 +5,4 @@
 #include <winnow/sparse/filter.hpp>
 #include <winnow/sparse/from_dense.hpp>
 #include <winnow/sparse/keep_largest.hpp>
+#include <winnow/winnow.hpp>

@@ -68,12 +68,13 @@ Stream stream_of(const Kokkos::Cuda& exec) {
 #if defined(WINNOW_NATIVE_CUDA)
 void launch_natively(const Kokkos::Cuda& exec, const char* label, const void* function,
                      const void* parameter, const NativeLaunch& shape) {
+  cudaGetLastError();  // as in `checked_launch`
   require_success(label, cudaSetDevice(exec.cuda_device()));
   constexpr index_t granted_unasked = 46 << 10;
   if (shape.bytes > granted_unasked) {
     require_success(label,
                     cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                         static_cast<int>(shape.most_bytes)));
+                                         static_cast<int>(cuda_info(exec).largest_team_memory())));
   }
   std::uint64_t id = 0;
   const bool profiled = Kokkos::Profiling::profileLibraryLoaded();

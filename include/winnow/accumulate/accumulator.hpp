@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/accumulate/accumulator/strategies.hpp>
+#include <winnow/detail/accumulate/checks.hpp>
 
 namespace winnow {
 
@@ -39,7 +40,7 @@ class Accumulator {
     } else {
       intake.add(detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
     }
-    intake.strays().add_to(strays_.data());
+    intake.bad_bins().add_to(bad_bins_.data());
   }
 
   /// Completes the target, waits for `exec`, and is then ready for more. Throws `std::out_of_range`
@@ -51,15 +52,15 @@ class Accumulator {
                                                  const Rejected&... rejected) const {
     const detail::Call<Exec> call("winnow::Accumulator::finish");
     // Each copy of this object holds both Views once.
-    if (holds_target_ && view_.use_count() <= strays_.use_count()) {
+    if (holds_target_ && view_.use_count() <= bad_bins_.use_count()) {
       call.refuse("no one else holds the target, " + detail::describe(view_) +
                   "; after resizing or replacing it, make a new Accumulator");
     }
     (call.template check_index_output<0>(rejected, 0, view_), ...);
-    detail::report_strays(
+    detail::report_errors(
         call, exec, view_,
-        [&](const detail::StrayReport& report) {
-          strategy_.finish(exec, {strays_.data(), report});
+        [&](const detail::ErrorReport& report) {
+          strategy_.finish(exec, {bad_bins_.data(), report});
         },
         rejected...);
   }
@@ -73,8 +74,8 @@ class Accumulator {
         : detail::BinChecks<Intake>(owner.strategy_.layout()), strategy_(owner.strategy_) {}
 
     template <class Number>
-    KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, std::int64_t place, Number number) const {
-      strategy_.add(holds, place, static_cast<detail::total_t<T, Op>>(number));
+    KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, std::int64_t place, Number number) const {
+      strategy_.add(is_valid, place, static_cast<detail::total_t<T, Op>>(number));
     }
 
    private:
@@ -86,9 +87,9 @@ class Accumulator {
         holds_target_(view_.use_count() > holders),
 
         strategy_(call, exec, detail::target_of(target)),
-        strays_(detail::allocate<decltype(strays_)>(exec, call.label("strays"))) {
+        bad_bins_(detail::allocate<decltype(bad_bins_)>(exec, call.label("bad_bins"))) {
     detail::launch_range(exec, "winnow::accumulate::start", 1,
-                         detail::Fill<detail::Strays>{strays_.data(), {}});
+                         detail::Fill<detail::BadBins>{bad_bins_.data(), {}});
   }
 
   // Keep these small. Kokkos passes a lambda of over 512 bytes through constant memory, which waits
@@ -97,7 +98,7 @@ class Accumulator {
   bool
       holds_target_;  ///< an unmanaged View may tell the holders of its memory, but is none of them
   Strategy strategy_;
-  Kokkos::View<detail::Strays, typename Exec::memory_space> strays_;
+  Kokkos::View<detail::BadBins, typename Exec::memory_space> bad_bins_;
 };
 
 }  // namespace winnow

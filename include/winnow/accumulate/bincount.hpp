@@ -1,21 +1,10 @@
 // bincount: the number of items in each bin.
 #pragma once
 
-#include <winnow/detail/accumulate/zip.hpp>
+#include <winnow/detail/accumulate/calls/bincount.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 
 namespace winnow {
-namespace detail {
-
-template <class Exec, Source Bins, AnyView Counts>
-void count_bins(const Exec& exec, const Bins& bins, const Counts& counts,
-                const StrayReport& report) {
-  with_items(bins, [&](const auto& items) {
-    accumulate_items<CountInPlace>(exec, zip(ToBin<item_t<Counts>, Sum>{}, items),
-                                   target_of(counts), report);
-  });
-}
-
-}  // namespace detail
 
 /// Returns the counts. Waits for `exec`. Throws `std::invalid_argument` for a negative `n_bins`,
 /// and `std::out_of_range` if a bin does not exist.
@@ -29,7 +18,7 @@ detail::vector_t<std::int64_t, Exec> bincount(const Exec& exec, const Bins& bins
       detail::allocate<detail::vector_t<std::int64_t, Exec>>(exec, call.label("counts"), n_bins);
   detail::launch_range(exec, "winnow::accumulate::start", n_bins,
                        detail::Fill<std::int64_t>{counts.data(), 0});
-  detail::throw_on_strays_in(call, exec, bins, n_bins, [&](const auto& report) {
+  detail::throw_on_bad_bins_in(call, exec, bins, n_bins, [&](const auto& report) {
     detail::count_bins(exec, bins, counts, report);
   });
   return counts;
@@ -46,7 +35,7 @@ requires(sizeof...(Rejected) <= 1) void bincount(const Exec& exec, const Bins& b
   detail::check_bins(call, bins);
   call.template check_index_output<1>(counts, detail::size_of(bins), bins);
   (call.template check_index_output<0>(rejected, detail::size_of(bins), bins, counts), ...);
-  detail::report_strays(
+  detail::report_errors(
       call, exec, counts,
       [&](const auto& report) { detail::count_bins(exec, bins, counts, report); }, rejected...);
 }

@@ -1,9 +1,9 @@
 // Sink: where one thread of `scatter` puts its contributions.
 #pragma once
 
-#include <winnow/detail/accumulate/intake.hpp>
-#include <winnow/detail/accumulate/gpu/team_funnel.hpp>
+#include <winnow/detail/accumulate/checks.hpp>
 #include <winnow/detail/accumulate/cpu/thread_funnel.hpp>
+#include <winnow/detail/accumulate/gpu/team_funnel.hpp>
 
 namespace winnow {
 

@@ -1,8 +1,9 @@
 // AppendQueue: a list that the user's own kernels add to.
 #pragma once
 
-#include <winnow/detail/compact/queue_storage.hpp>
 #include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/compact/queue_storage.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 #include <winnow/detail/memory/scratch.hpp>
 
 namespace winnow {
@@ -26,16 +27,16 @@ class AppendQueue {
   template <ExecutionSpace Exec>
   AppendQueue(const Exec& exec, const std::string& label, std::int64_t capacity) {
     detail::require_in_range("winnow::AppendQueue", "the capacity", capacity, detail::most_items);
-    choose_seats(exec, capacity);
-    const std::int64_t held = std::int64_t{queue_.seat_count} * queue_.seat_capacity;
+    queue_.plan_shards(exec, capacity);
+    const std::int64_t held = std::int64_t{queue_.shard_count} * queue_.shard_capacity;
     items_ = detail::allocate<Items>(exec, label, capacity + held);
     control_ = detail::allocate<decltype(control_)>(exec, "winnow::AppendQueue::counts",
-                                                    queue_.seat_count + 1);
+                                                    queue_.shard_count + 1);
     queue_.items = items_.data();
     queue_.capacity = capacity;
     queue_.held_items = items_.data() + capacity;
     queue_.counts = reinterpret_cast<detail::QueueCounts*>(control_.data());
-    queue_.seats = control_.data() + 1;
+    queue_.shards = control_.data() + 1;
     clear(exec);
   }
 
@@ -65,7 +66,7 @@ class AppendQueue {
   void attempted(const Exec& exec, const Count& count) const {
     const detail::Call<Exec> call("winnow::AppendQueue::attempted");
     call.template check_index_output<0>(count, capacity() + 1, items_);
-    settle(call, exec, detail::IndexSlots(count), detail::most_countable<Count>, {});
+    settle(call, exec, detail::IndexArray(count), detail::most_countable<Count>, {});
   }
 
   /// A View of the queue's own memory that holds all items so far. Waits for `exec`.
@@ -89,38 +90,22 @@ class AppendQueue {
   void clear(const Exec& exec) const {
     const detail::Call<Exec> call("winnow::AppendQueue::clear");
     call.template check_output<1>(control_);
-    constexpr std::size_t words_per_seat = sizeof(detail::QueueSeat) / sizeof(std::uint32_t);
+    constexpr std::size_t words_per_shard = sizeof(detail::QueueShard) / sizeof(std::uint32_t);
     detail::clear_words(exec, reinterpret_cast<std::uint32_t*>(control_.data()),
-                        static_cast<std::int64_t>(control_.size() * words_per_seat));
+                        static_cast<std::int64_t>(control_.size() * words_per_shard));
   }
 
  private:
-  /// Seats take at most as much memory as the queue; a queue too small for them has few pushes.
+  /// Enqueues the emptying of the shards, and the writing of the counts.
   template <class Exec>
-  void choose_seats(const Exec& exec, std::int64_t capacity) {
-    constexpr int lanes = detail::team_t<Exec, detail::portable_team_size, 1>::Warp::lanes;
-    if (!detail::is_cpu<Exec> && lanes == 1) return;
-    constexpr int seat_bytes = detail::is_cpu<Exec> ? 4096 : 512;
-    constexpr int least_items = 16;
-    // Threads beyond those of `exec` get seat numbers too, so a CPU has spare ones.
-    const int seats = detail::is_cpu<Exec> ? 2 * exec.concurrency() : exec.concurrency() / lanes;
-    const auto fitting = detail::min<std::int64_t>(
-        capacity / seats, detail::max<int>(seat_bytes / sizeof(T), least_items));
-    if (fitting < least_items) return;
-    queue_.seat_count = seats;
-    queue_.seat_capacity = static_cast<int>(fitting);
-  }
-
-  /// Enqueues the emptying of the seats, and the writing of the counts.
-  template <class Exec>
-  void settle(const detail::Call<Exec>& call, const Exec& exec, detail::IndexSlots attempted,
-              std::int64_t most_attempted, detail::IndexSlots unused) const {
-    using Team = detail::team_t<Exec, detail::portable_team_size, 1>;
+  void settle(const detail::Call<Exec>& call, const Exec& exec, detail::IndexArray attempted,
+              std::int64_t most_attempted, detail::IndexArray unused) const {
+    using Team = detail::team_t<Exec, detail::tuned::lone_team>;
     if (queue_.counts == nullptr) call.refuse("the queue was default-constructed");
     call.template check_output<1>(items_);
     const detail::ZeroedScratch<int, Exec> arrived(exec, 1);
     const auto teams =
-        detail::ceil_div(detail::max(queue_.seat_count, 1), Team::size / Team::Warp::lanes);
+        detail::ceil_div(detail::max(queue_.shard_count, 1), Team::size / Team::Warp::lanes);
     Team::launch(
         exec, "winnow::compact::settle_queue", static_cast<int>(teams),
         detail::SettleKernel<Team, T>{queue_, arrived.data(), attempted, most_attempted, unused});
@@ -130,8 +115,8 @@ class AppendQueue {
   detail::QueueCounts settle(const Exec& exec) const {
     const detail::Call<Exec> call("winnow::AppendQueue");
     const detail::Readback<detail::QueueCounts, Exec> counts(exec);
-    settle(call, exec, detail::IndexSlots(&counts.data()->attempted), detail::highest<std::int64_t>,
-           detail::IndexSlots(&counts.data()->unused));
+    settle(call, exec, detail::IndexArray(&counts.data()->attempted), detail::highest<std::int64_t>,
+           detail::IndexArray(&counts.data()->unused));
     return counts.wait();
   }
 
@@ -139,8 +124,8 @@ class AppendQueue {
     return Kokkos::subview(items_, Kokkos::pair<std::int64_t, std::int64_t>(0, count));
   }
 
-  Items items_;                                             ///< the queue, then the seats' items
-  Kokkos::View<detail::QueueSeat*, memory_space> control_;  ///< the counts, then the seats
+  Items items_;                                             ///< the queue, then the shards' items
+  Kokkos::View<detail::QueueShard*, memory_space> control_;  ///< the counts, then the shards
   detail::QueueStorage<T> queue_;
 };
 

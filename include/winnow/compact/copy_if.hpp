@@ -2,29 +2,12 @@
 // Without a predicate, the nonzero items are the hits.
 #pragma once
 
-#include <winnow/detail/compact/emitters.hpp>
-#include <winnow/detail/compact/engine.hpp>
-#include <winnow/detail/compact/tile_as_values.hpp>
 #include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/compact/calls/copy_if.hpp>
+#include <winnow/detail/compact/tile_as_values.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 
 namespace winnow {
-namespace detail {
-
-/// Calls `use(items, marker)`.
-template <class Exec, Source S, class Predicate, class Use>
-void with_items_and_marker(const Exec& exec, const S& source, const Predicate& predicate,
-                           Use&& use) {
-  with_items(source, [&](const auto& items) {
-    if constexpr (is_stored_mask<S, Predicate>) {
-      with_marker(exec, source, predicate, [&](const auto& marker) { use(items, marker); });
-    } else {
-      with_item_marker(exec, items, test_for<S>(predicate),
-                       [&](const auto& marker) { use(items, marker); });
-    }
-  });
-}
-
-}  // namespace detail
 
 /// Returns the values of the hits. Waits for `exec`.
 template <ExecutionSpace Exec, Source S, Functor Predicate = detail::Nonzero>
@@ -38,7 +21,7 @@ detail::vector_t<item_t<S>, Exec> copy_if(const Exec& exec, const S& source,
         exec, source, predicate, [&]<class Items>(const Items& items, const auto& marker) {
           detail::compact_to_size(exec, marker, [&](std::int64_t count) {
             values = detail::allocate<decltype(values)>(exec, call.label("values"), count);
-            return detail::EmitValues<Items>{items, detail::slots_of(values)};
+            return detail::EmitValues<Items>{items, detail::array_of(values)};
           });
         });
     return values;
@@ -58,8 +41,8 @@ void copy_if(const Exec& exec, const S& source, const Predicate& predicate, cons
   call.template check_index_output<0>(count, call.check_source(source), source, out);
   detail::with_items_and_marker(
       exec, source, predicate, [&]<class Items>(const Items& items, const auto& marker) {
-        detail::copy_hits(exec, marker, detail::EmitValues<Items>{items, detail::slots_of(out)},
-                          detail::IndexSlots(count));
+        detail::copy_hits(exec, marker, detail::EmitValues<Items>{items, detail::array_of(out)},
+                          detail::IndexArray(count));
       });
 }
 

@@ -1,56 +1,13 @@
 // filter_segments: the hits of each segment of a source. Segment s holds the items from
 // `offsets(s)` up to `offsets(s + 1)`; the offsets ascend from 0 to the number of items. The
 // indices are those of the source, ascending. Without a predicate, the nonzero items are the hits.
-//
-// The items are compacted with no regard to segments, so no segment's length affects the balance.
-// Each new offset is then the number of hits before the old one.
 #pragma once
 
-#include <winnow/detail/compact/emitters.hpp>
-#include <winnow/detail/compact/ranked_hits.hpp>
-#include <winnow/detail/arguments/call.hpp>
-#include <winnow/detail/arguments/segments.hpp>
+#include <winnow/core/results.hpp>
+#include <winnow/detail/compact/calls/filter_segments.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 
 namespace winnow {
-namespace detail {
-
-template <class Offsets>
-struct MapOffsets {
-  Offsets offsets;
-  index_t items;
-  HitsBefore hits_before;
-  IndexSlots new_offsets;
-  SegmentReport report;
-
-  KOKKOS_FUNCTION void operator()(index_t segment) const {
-    const auto offset = static_cast<index_t>(offsets(segment));
-    if (!is_valid_offset(offsets, segment, items)) {
-      report.count.store(0, no_index);
-      report.bad_entry.store(0, segment);
-    }
-    new_offsets.store(segment, hits_before(clamp(offset, 0, items)));
-  }
-};
-
-/// Enqueues the writing of the new offsets and of the report,
-/// then of the indices to the View `indices()`.
-template <class Exec, Source Offsets, Source S, class Predicate, class Indices>
-void filter_by_segment(const Exec& exec, const Offsets& offsets, const S& source,
-                       const Predicate& predicate, IndexSlots new_offsets,
-                       const SegmentReport& report, Indices&& indices) {
-  const index_t n = size_of(source);
-  with_marker(exec, source, predicate, [&](const auto& marker) {
-    const RankedHits<Exec> hits(exec, marker, report.count);
-    with_items(offsets, [&]<class Items>(const Items& items) {
-      launch_range(exec, "winnow::compact::map_offsets", items.size(),
-                   MapOffsets<Items>{items, n, hits.before(), new_offsets, report});
-    });
-    const auto out = indices();
-    hits.emit(EmitIndices<typename decltype(out)::value_type>{{}, slots_of(out)});
-  });
-}
-
-}  // namespace detail
 
 /// Returns the hits by segment. Waits for `exec`. Throws `std::invalid_argument` for bad offsets.
 template <ExecutionSpace Exec, Source Offsets, Source S, Functor Predicate = detail::Nonzero>
@@ -66,8 +23,8 @@ Segments<typename Exec::memory_space> filter_segments(const Exec& exec, const Of
     Segments<typename Exec::memory_space> hits;
     hits.offsets = detail::allocate<Vector>(exec, call.label("offsets"), detail::size_of(offsets));
     detail::filter_by_segment(
-        exec, offsets, source, predicate, detail::IndexSlots(hits.offsets),
-        {detail::IndexSlots(total.data()), detail::IndexSlots(bad_entry.data())}, [&] {
+        exec, offsets, source, predicate, detail::IndexArray(hits.offsets),
+        {detail::IndexArray(total.data()), detail::IndexArray(bad_entry.data())}, [&] {
           const std::int64_t count = total.wait();
           if (count == no_index) detail::refuse_offsets(call, offsets, source, *bad_entry.data());
           return hits.indices = detail::allocate<Vector>(exec, call.label("indices"), count);
@@ -95,8 +52,8 @@ void filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
   call.template check_index_output<1>(indices, n - 1, offsets, source, new_offsets);
   call.template check_index_output<0>(count, n, offsets, source, new_offsets, indices);
   call.check_same_shape(offsets, new_offsets);
-  detail::filter_by_segment(exec, offsets, source, predicate, detail::IndexSlots(new_offsets),
-                            {detail::IndexSlots(count), {}}, [&] { return indices; });
+  detail::filter_by_segment(exec, offsets, source, predicate, detail::IndexArray(new_offsets),
+                            {detail::IndexArray(count), {}}, [&] { return indices; });
 }
 
 template <ExecutionSpace Exec, Source Offsets, Source S, AnyView NewOffsets, AnyView Indices,

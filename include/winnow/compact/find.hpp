@@ -2,9 +2,10 @@
 // Without a predicate, the nonzero items are the hits.
 #pragma once
 
+#include <winnow/detail/arguments/call.hpp>
 #include <winnow/detail/compact/emitters.hpp>
 #include <winnow/detail/compact/engine.hpp>
-#include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 
 namespace winnow {
 
@@ -19,7 +20,7 @@ detail::vector_t<std::int64_t, Exec> find_indices(const Exec& exec, const S& sou
     detail::with_marker(exec, source, predicate, [&](const auto& marker) {
       detail::compact_to_size(exec, marker, [&](std::int64_t count) {
         indices = detail::allocate<decltype(indices)>(exec, call.label("indices"), count);
-        return detail::EmitIndices<std::int64_t>{{}, detail::slots_of(indices)};
+        return detail::EmitIndices<std::int64_t>{{}, detail::array_of(indices)};
       });
     });
     return indices;
@@ -36,9 +37,9 @@ void find_indices(const Exec& exec, const S& source, const Predicate& predicate,
   const std::int64_t n = call.check_source(source);
   call.template check_index_output<1>(out, n - 1, source);
   call.template check_index_output<0>(count, n, source, out);
-  const detail::EmitIndices<item_t<Out>> emitter{{}, detail::slots_of(out)};
+  const detail::EmitIndices<item_t<Out>> emitter{{}, detail::array_of(out)};
   detail::with_marker(exec, source, predicate, [&](const auto& marker) {
-    detail::compact(exec, marker, emitter, detail::IndexSlots(count));
+    detail::compact(exec, marker, emitter, detail::IndexArray(count));
   });
 }
 
@@ -75,13 +76,13 @@ void find_coordinates(const Exec& exec, const S& source, const Predicate& predic
   const auto grid = detail::grid_of(source);
   call.template check_index_output<2>(out, 0, source);
   for (int d = 0; d < grid.rank && n > 0; ++d) {
-    call.check_holds(out, grid.origin[d]);
-    call.check_holds(out, grid.origin[d] + grid.extents[d] - 1);
+    call.check_fits(out, grid.origin[d]);
+    call.check_fits(out, grid.origin[d] + grid.extents[d] - 1);
   }
   call.check_extent(out, 1, grid.rank, [&] { return "the rank of " + detail::describe(source); });
   call.template check_index_output<0>(count, n, source, out);
   detail::with_marker(exec, source, predicate, [&](const auto& marker) {
-    detail::compact(exec, marker, detail::emit_coordinates(grid, out), detail::IndexSlots(count));
+    detail::compact(exec, marker, detail::emit_coordinates(grid, out), detail::IndexArray(count));
   });
 }
 

@@ -4,27 +4,9 @@
 // `std::invalid_argument` if a parameter of `emit` cannot hold every index.
 #pragma once
 
-#include <winnow/detail/compact/emitters.hpp>
-#include <winnow/detail/compact/engine.hpp>
-#include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/compact/calls/for_each_hit.hpp>
 
 namespace winnow {
-namespace detail {
-
-template <class Exec, Source S, class Predicate, class Emit>
-void emit_each(const Call<Exec>& call, const Exec& exec, const S& source,
-               const Predicate& predicate, const Emit& emit, IndexSlots total) {
-  static_assert(is_functor_class<Emit>());
-  static_assert(std::invocable<const Emit&, index_t, index_t>,
-                "winnow::for_each_hit: the emitter must take a slot and an index");
-  // Neither a slot nor an index is above the last item's.
-  require_coordinates_fit<Emit>(call.name(), Grid<2>{{size_of(source), size_of(source)}});
-  with_marker(exec, source, predicate, [&](const auto& marker) {
-    compact(exec, marker, EmitByFunctor<Emit>{{}, emit}, total);
-  });
-}
-
-}  // namespace detail
 
 /// Returns the number of hits. Waits for `exec`.
 template <ExecutionSpace Exec, Source S, Functor Predicate, Functor Emit>
@@ -33,7 +15,7 @@ std::int64_t for_each_hit(const Exec& exec, const S& source, const Predicate& pr
   const detail::Call<Exec> call("winnow::for_each_hit");
   call.check_source(source);
   const detail::Readback<std::int64_t, Exec> total(exec);
-  detail::emit_each(call, exec, source, predicate, emit, detail::IndexSlots(total.data()));
+  detail::emit_each(call, exec, source, predicate, emit, detail::IndexArray(total.data()));
   return total.wait();
 }
 
@@ -49,7 +31,7 @@ void for_each_hit(const Exec& exec, const S& source, const Predicate& predicate,
                   const Count& count) {
   const detail::Call<Exec> call("winnow::for_each_hit");
   call.template check_index_output<0>(count, call.check_source(source), source);
-  detail::emit_each(call, exec, source, predicate, emit, detail::IndexSlots(count));
+  detail::emit_each(call, exec, source, predicate, emit, detail::IndexArray(count));
 }
 
 template <ExecutionSpace Exec, Source S, Functor Emit, AnyView Count>

@@ -1,8 +1,9 @@
 // make_mask: one bit per item, set for the hits.
 #pragma once
 
-#include <winnow/detail/compact/mark.hpp>
+#include <winnow/core/bit_mask.hpp>
 #include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/compact/mark.hpp>
 
 namespace winnow {
 

@@ -2,6 +2,7 @@
 // upper edge too.
 #pragma once
 
+#include <winnow/detail/base/errors.hpp>
 #include <winnow/detail/source/bound.hpp>
 #include <winnow/detail/source/source.hpp>
 
@@ -13,18 +14,6 @@ namespace winnow {
 /// The most bins of an axis.
 inline constexpr std::int64_t most_axis_bins = std::int64_t{1} << 30;
 
-namespace detail {
-
-/// The outer edges of an axis, as they were given.
-struct Bounds {
-  Bound low;
-  Bound high;
-
-  /// Whether both are integers and one is beyond 2^53, where NumPy's edges no longer serve.
-  bool are_wide_integers() const;
-};
-
-}  // namespace detail
 
 class UniformBins {
  public:
@@ -63,6 +52,8 @@ class BinEdges {
                 "winnow::bin_edges: the edges must be numbers, in a source of rank 1");
 
  public:
+  using impl_edges_type = Edges;
+
   explicit BinEdges(const Edges& edges) : edges_(edges) {
     if (size() < 1)
       detail::throw_invalid_argument("winnow::bin_edges",
@@ -77,12 +68,6 @@ class BinEdges {
   Edges edges_;
 };
 
-namespace detail {
-template <class T>
-inline constexpr bool is_bin_edges = false;
-template <class Edges>
-inline constexpr bool is_bin_edges<BinEdges<Edges>> = true;
-}  // namespace detail
 
 template <class T>
 concept Axis = std::same_as<T, UniformBins> || std::same_as<T, LogBins> || detail::is_bin_edges<T>;

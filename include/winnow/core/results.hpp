@@ -1,7 +1,9 @@
-// Items that were chosen from a source.
+// What the returning forms return.
 #pragma once
 
-#include <winnow/detail/source/source.hpp>
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
 
 namespace winnow {
 
@@ -11,10 +13,40 @@ struct Selection {
   Kokkos::View<std::int64_t*, MemorySpace> indices;
 };
 
-namespace detail {
+/// List s is `indices[offsets(s), offsets(s + 1))`.
+template <class MemorySpace>
+struct Segments {
+  Kokkos::View<std::int64_t*, MemorySpace> offsets;
+  Kokkos::View<std::int64_t*, MemorySpace> indices;
+};
 
-template <class S, class Exec>
-using selection_t = Selection<item_t<S>, typename Exec::memory_space>;
+template <class T>
+struct ValueAndIndex {
+  T value;
+  std::int64_t index;
+};
 
-}  // namespace detail
+template <class T, class MemorySpace>
+struct RowSelection {
+  Kokkos::View<T**, MemorySpace> values;
+  Kokkos::View<std::int64_t**, MemorySpace> indices;
+};
+
+/// The winners of segment s are those from `offsets(s)` up to `offsets(s + 1)`.
+template <class T, class MemorySpace>
+struct SegmentSelection {
+  Kokkos::View<std::int64_t*, MemorySpace> offsets;
+  Kokkos::View<T*, MemorySpace> values;
+  Kokkos::View<std::int64_t*, MemorySpace> indices;
+};
+
+/// `counts` has an entry per bin. The other three are for the items that fit none.
+template <class Counts>
+struct Histogram {
+  Counts counts;
+  typename Counts::value_type below;
+  typename Counts::value_type above;
+  typename Counts::value_type nan;
+};
+
 }  // namespace winnow

@@ -1,34 +1,10 @@
 // exact_sum over all ranks: the true sum of all items, rounded once.
 #pragma once
 
-#include <winnow/accumulate/exact_sum.hpp>
-#include <winnow/detail/mpi/totals.hpp>
+#include <winnow/detail/mpi/exact_sum.hpp>
 
-namespace winnow {
-namespace detail {
+namespace winnow::mpi {
 
-template <class Exec, Source S>
-exact_sum_t<S> exact_sum_of_all(MPI_Comm comm, const Exec& exec, const S& source) {
-  using T = exact_sum_t<S>;
-  static_assert(Number<real_t<T>>, "winnow::mpi::exact_sum: the items must be numbers");
-  const auto body = [&](const Call<Exec>& call, Ranks& ranks) {
-    call.check_source(source);
-    expect_same_sums<T, Exact>(ranks);
-    const Readback<T, Exec> readback(exec);
-    const auto target = cleared_sum(exec, readback.data());
-    with_items(source, [&](const auto& items) {
-      add_items_of_all<Exact>(ranks, exec, zip(ToOnlyBin{}, items), target, {});
-    });
-    const T sum = readback.wait();
-    ranks.agree();
-    return sum;
-  };
-  return collectively<Exec>("winnow::mpi::exact_sum", comm, body);
-}
-
-}  // namespace detail
-
-namespace mpi {
 
 /// Returns the sum, with the same bits however the items are split among the ranks.
 template <ExecutionSpace Exec, Source S>
@@ -36,5 +12,4 @@ exact_sum_t<S> exact_sum(MPI_Comm comm, const Exec& exec, const S& source) {
   return detail::exact_sum_of_all(comm, exec, source);
 }
 
-}  // namespace mpi
-}  // namespace winnow
+}  // namespace winnow::mpi

@@ -4,20 +4,9 @@
 #include <winnow/compact/count_if.hpp>
 #include <winnow/compact/find.hpp>
 #include <winnow/detail/mpi/collective.hpp>
+#include <winnow/detail/mpi/find.hpp>
 
-namespace winnow {
-namespace detail {
-
-struct ShiftIndices {
-  index_t* indices;
-  index_t distance;
-
-  KOKKOS_FUNCTION void operator()(index_t i) const { indices[i] += distance; }
-};
-
-}  // namespace detail
-
-namespace mpi {
+namespace winnow::mpi {
 
 /// One rank's part of the list of all hits.
 template <class MemorySpace>
@@ -57,5 +46,4 @@ Hits<typename Exec::memory_space> find_indices(MPI_Comm comm, const Exec& exec, 
   return detail::collectively<Exec>("winnow::mpi::find_indices", comm, body);
 }
 
-}  // namespace mpi
-}  // namespace winnow
+}  // namespace winnow::mpi

@@ -1,45 +1,10 @@
 // scatter_add over all ranks, into a target of which every rank holds a copy.
 #pragma once
 
-#include <winnow/accumulate/scatter_add.hpp>
-#include <winnow/detail/mpi/totals.hpp>
+#include <winnow/detail/mpi/scatter_add.hpp>
 
-namespace winnow {
-namespace detail {
+namespace winnow::mpi {
 
-template <class Op, class Exec, Source Bins, Source Values, AnyView View>
-void scatter_add_of_all(MPI_Comm comm, const Exec& exec, const Bins& bins, const Values& values,
-                        const View& target) {
-  collectively<Exec>("winnow::mpi::scatter_add", comm, [&](const Call<Exec>& call, Ranks& ranks) {
-    check_scatter<Op>(call, bins, values, target);
-    const auto common = common_target_of(target);
-    const Layout& layout = common.layout;
-    expect_same_sums<item_t<View>, Op>(ranks);
-    ranks.expect_same("the number of bins", layout.bins);
-    ranks.expect_same("the number of columns", layout.columns);
-
-    const Readback<Rejections, Exec> readback(exec);
-    with_scattered<Op, View>(bins, values, [&](const auto& producer) {
-      add_items_of_all<Op>(ranks, exec, producer, common, report_into(readback.data()));
-    });
-    const auto [own, overflows] = readback.wait();
-    const index_t strays = ranks.agree(own.count);
-    const auto context = [&] {
-      return "of " + describe(target) + "; all other items of all ranks arrived";
-    };
-    if (overflows != 0) throw_target_overflow(call.name(), overflows, strays, context());
-    // A rank that has an example tells the others.
-    if (own.count != 0) {
-      throw_bins_out_of_range(call.name(), strays, own.example_text(), layout.bins,
-                              view_rank<View> == 2 ? layout.columns : no_index, context());
-    }
-    if (strays != 0 || (std::same_as<Op, Exact> && std::integral<item_t<View>>)) ranks.agree();
-  });
-}
-
-}  // namespace detail
-
-namespace mpi {
 
 /// Adds the values of all ranks, once, to each rank's target. Throws `std::invalid_argument`,
 /// before writing, where the call for one process does and if the targets differ in shape or type.
@@ -58,5 +23,4 @@ void scatter_add(MPI_Comm comm, const Exec& exec, const Bins& bins, const Values
   detail::scatter_add_of_all<Exact>(comm, exec, bins, values, target);
 }
 
-}  // namespace mpi
-}  // namespace winnow
+}  // namespace winnow::mpi

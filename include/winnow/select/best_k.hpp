@@ -1,12 +1,12 @@
 // BestK, and its reducers SmallestK and LargestK: selection inside the user's own kernels.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/base/compiler.hpp>
+#include <winnow/detail/base/kokkos_versions.hpp>
+#include <winnow/detail/base/ordering.hpp>
 #include <winnow/detail/primitives/candidate.hpp>
 
 namespace winnow {
-
-using Direction = detail::Direction;
 
 /// The K best items pushed so far, sorted, in the order of `smallest_k` or `largest_k`. It has a
 /// fixed size, starts empty, and belongs to one thread.
@@ -14,20 +14,20 @@ template <Number T, int K, Direction Best = Direction::smallest>
 class BestK {
   static_assert(K >= 1 && K <= 64, "winnow::BestK: K must be from 1 to 64; smallest_k takes any k");
   using Order = detail::Ordering<T, Best>;
-  using Entry = detail::Candidate<typename Order::Key>;
+  using Key = typename Order::Key;
 
  public:
   KOKKOS_FUNCTION BestK() {
     WINNOW_UNROLL
     for (int place = 0; place < K; ++place) {
       values_[place] = Order::value(Order::worst_key);
-      indices_[place] = Entry::none().index;
+      indices_[place] = detail::Candidate<Key>::none().index;
     }
   }
 
   /// Returns whether the item is now among the K best.
   KOKKOS_FORCEINLINE_FUNCTION bool push(T value, std::int64_t index) {
-    const Entry pushed{Order::key(value), index};
+    const detail::Candidate<Key> pushed{Order::key(value), index};
     if (!pushed.beats(entry(K - 1))) return false;
     // Constant subscripts keep the list in a GPU's registers.
     WINNOW_UNROLL
@@ -68,7 +68,7 @@ class BestK {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION Entry entry(int place) const {
+  KOKKOS_FORCEINLINE_FUNCTION detail::Candidate<Key> entry(int place) const {
     return {Order::key(values_[place]), indices_[place]};
   }
 

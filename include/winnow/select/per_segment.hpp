@@ -4,151 +4,9 @@
 // with a number per segment. The indices are those of the source.
 #pragma once
 
-#include <winnow/detail/select/engine.hpp>
-#include <winnow/detail/select/lists/segment_engine.hpp>
-#include <winnow/detail/select/lists/segment_places.hpp>
+#include <winnow/detail/select/calls/per_segment.hpp>
 
 namespace winnow {
-
-/// The winners of segment s are those from `offsets(s)` up to `offsets(s + 1)`.
-template <class T, class MemorySpace>
-struct SegmentSelection {
-  Kokkos::View<std::int64_t*, MemorySpace> offsets;
-  Kokkos::View<T*, MemorySpace> values;
-  Kokkos::View<std::int64_t*, MemorySpace> indices;
-};
-
-/// One k for all segments, or one for each.
-template <class K>
-concept PerSegment = std::integral<K> || Source<K>;
-
-namespace detail {
-
-template <class S, class Exec>
-using segment_selection_t = SegmentSelection<item_t<S>, typename Exec::memory_space>;
-
-template <class T>
-struct SegmentOutput {
-  Lines<T> lines;
-  index_t most_k;
-  bool may_have_rest;
-};
-
-/// Returns a bound on k.
-template <class Exec, Source Offsets, Source S, PerSegment K>
-index_t check_segment_ks(const Call<Exec>& call, const Offsets& offsets, const S& source,
-                         const K& k) {
-  const index_t n = call.check_source(source);
-  check_segments(call, offsets, source);
-  if constexpr (std::integral<K>) {
-    require_in_range(call.name(), "k", to_k(k), highest<index_t>);
-    return min(to_k(k), n);
-  } else {
-    static_assert(rank_of<K> == 1 && IndexNumber<item_t<K>>,
-                  "winnow: a k per segment needs a source of integers, of rank 1");
-    call.check_source(k);
-    call.check_extent(k, 0, max(size_of(offsets) - 1, 0),
-                      [&] { return "one less than in " + describe(offsets); });
-    return n;
-  }
-}
-
-/// Enqueues the writing of `new_offsets`, `summary` and `total`, then of the winners to the
-/// SegmentOutput `output()`.
-template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, class GetOutput>
-void fill_segments(const Exec& exec, const Offsets& offsets, const S& source, const K& k,
-                   index_t most_k, IndexSlots new_offsets, SegmentSummary* summary,
-                   IndexSlots total, GetOutput&& output) {
-  const index_t n = size_of(source);
-  with_items(offsets, [&]<class OffsetItems>(const OffsetItems& offset_items) {
-    const auto select = [&]<class Ks>(const Ks& ks) {
-      const SegmentPlaces<Exec> places(exec, WinnerCounts<OffsetItems, Ks>{offset_items, ks, n},
-                                       new_offsets, summary, total);
-      const SegmentOutput<item_t<S>> to = output();
-      const auto& out = to.lines;
-      if (to.may_have_rest) places.template fill_rest<order_t<S, Best>>(exec, out);
-      const SegmentBounds bounds{n, size_of(offsets) - 1, min(most_k, to.most_k),
-                                 min(out.values.size, n)};
-      if (bounds.segments <= 0 || bounds.most_k == 0) return;
-      with_items(source, [&](const auto& items) {
-        select_segments<order_t<S, Best>>(exec, items, offset_items, new_offsets, places.totals(),
-                                          bounds, out);
-      });
-    };
-    if constexpr (std::integral<K>) {
-      select(SameK{most_k});
-    } else {
-      with_items(k, select);
-    }
-  });
-}
-
-template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K>
-segment_selection_t<S, Exec> best_per_segment(const char* name, const Exec& exec,
-                                              const Offsets& offsets, const S& source, const K& k) {
-  const Call<Exec> call(name);
-  const index_t most_k = check_segment_ks(call, offsets, source, k);
-  return making_room([&] {
-    const Readback<SegmentSummary, Exec> summary(exec);
-    segment_selection_t<S, Exec> best;
-    best.offsets = allocate<vector_t<index_t, Exec>>(exec, call.label("offsets"), size_of(offsets));
-    fill_segments<Best>(
-        exec, offsets, source, k, most_k, IndexSlots(best.offsets), summary.data(), {}, [&] {
-          const auto [winners, largest_k, bad_entry, fault] = summary.wait();
-          if (fault == SegmentFault::offsets) refuse_offsets(call, offsets, source, bad_entry);
-          if (fault != SegmentFault::none) {
-            call.refuse(
-                "the k of segment " + std::to_string(bad_entry) + " of " + describe(source) +
-                (fault == SegmentFault::negative_k
-                     ? " is negative"
-                     : " is above the limit: 2^29, or 2^20 in a segment of over 2^31 items"));
-          }
-          best.values = allocate<vector_t<item_t<S>, Exec>>(exec, call.label("values"), winners);
-          best.indices = allocate<vector_t<index_t, Exec>>(exec, call.label("indices"), winners);
-          return SegmentOutput<item_t<S>>{lines_of(best.values, best.indices),
-                                          min(largest_k, winners), false};
-        });
-    wait_for(exec);
-    return best;
-  });
-}
-
-template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,
-          AnyView Values, AnyView Indices, AnyView Count>
-void best_per_segment(const char* name, const Exec& exec, const Offsets& offsets, const S& source,
-                      const K& k, const NewOffsets& new_offsets, const Values& values,
-                      const Indices& indices, const Count& count) {
-  static_assert(
-      std::is_signed_v<item_t<Count>>,
-      "winnow: the count of a selection per segment needs a signed type, to report bad segments");
-  const Call<Exec> call(name);
-  const index_t most_k = check_segment_ks(call, offsets, source, k);
-  const index_t n = size_of(source);
-  const index_t segments = max(size_of(offsets) - 1, 1);
-  const index_t most_winners = most_k > n / segments ? n : most_k * segments;
-  check_values<1>(call, source, values);
-  call.check_apart(values, offsets);
-  call.template check_index_output<1>(new_offsets, most_winners, offsets, source, values);
-  call.template check_index_output<1>(indices, n - 1, offsets, source, values, new_offsets);
-  call.template check_index_output<0>(count, most_winners, offsets, source, values, new_offsets,
-                                      indices);
-  if constexpr (Source<K>) {
-    [&](const auto&... outputs) { (call.check_apart(outputs, k), ...); }(new_offsets, values,
-                                                                         indices, count);
-  }
-  call.check_same_shape(offsets, new_offsets);
-  call.check_same_shape(values, indices);
-  if (size_of(indices) > 0) call.check_holds(indices, no_index);
-  // Teams size their memory by the largest k, unless that may be beyond any such memory.
-  const bool is_unknown = Source<K> && size_of(values) > most_shortlisted;
-  const SegmentOutput<item_t<S>> output{lines_of(values, indices), is_unknown ? n : size_of(values),
-                                        true};
-  const Scratch<SegmentSummary, Exec> summary(exec, 1);
-  fill_segments<Best>(exec, offsets, source, k, most_k, IndexSlots(new_offsets), summary.data(),
-                      IndexSlots(count), [&] { return output; });
-}
-
-}  // namespace detail
 
 /// Returns min(k, length) winners per segment. Waits for `exec`.
 /// Throws `std::invalid_argument` for bad offsets, or a k that is negative or above the limit.
@@ -156,8 +14,8 @@ template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K>
 detail::segment_selection_t<S, Exec> smallest_k_per_segment(const Exec& exec,
                                                             const Offsets& offsets, const S& source,
                                                             const K& k) {
-  return detail::best_per_segment<detail::Direction::smallest>("winnow::smallest_k_per_segment",
-                                                               exec, offsets, source, k);
+  return detail::best_per_segment<Direction::smallest>("winnow::smallest_k_per_segment", exec,
+                                                       offsets, source, k);
 }
 
 /// Enqueues the filling of `new_offsets`, of `values` and `indices` as far as they reach, and of
@@ -169,17 +27,16 @@ template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K, AnyView N
 void smallest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& source, const K& k,
                             const NewOffsets& new_offsets, const Values& values,
                             const Indices& indices, const Count& count) {
-  detail::best_per_segment<detail::Direction::smallest>("winnow::smallest_k_per_segment", exec,
-                                                        offsets, source, k, new_offsets, values,
-                                                        indices, count);
+  detail::best_per_segment<Direction::smallest>("winnow::smallest_k_per_segment", exec, offsets,
+                                                source, k, new_offsets, values, indices, count);
 }
 
 /// The mirrors of `smallest_k_per_segment`.
 template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K>
 detail::segment_selection_t<S, Exec> largest_k_per_segment(const Exec& exec, const Offsets& offsets,
                                                            const S& source, const K& k) {
-  return detail::best_per_segment<detail::Direction::largest>("winnow::largest_k_per_segment", exec,
-                                                              offsets, source, k);
+  return detail::best_per_segment<Direction::largest>("winnow::largest_k_per_segment", exec,
+                                                      offsets, source, k);
 }
 
 template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,
@@ -187,9 +44,8 @@ template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K, AnyView N
 void largest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& source, const K& k,
                            const NewOffsets& new_offsets, const Values& values,
                            const Indices& indices, const Count& count) {
-  detail::best_per_segment<detail::Direction::largest>("winnow::largest_k_per_segment", exec,
-                                                       offsets, source, k, new_offsets, values,
-                                                       indices, count);
+  detail::best_per_segment<Direction::largest>("winnow::largest_k_per_segment", exec, offsets,
+                                               source, k, new_offsets, values, indices, count);
 }
 
 }  // namespace winnow

@@ -6,6 +6,7 @@
 // other, or for lumping if it has more rows than columns.
 #pragma once
 
+#include <winnow/core/predicates.hpp>
 #include <winnow/detail/sparse/keep_entries.hpp>
 #include <winnow/detail/sparse/magnitude.hpp>
 

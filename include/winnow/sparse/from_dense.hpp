@@ -1,44 +1,10 @@
 // from_dense: the sparse matrix of the hits of a source of rank 2.
 #pragma once
 
-#include <winnow/detail/sparse/matrix_hits.hpp>
+#include <winnow/detail/sparse/from_dense.hpp>
 
-namespace winnow {
-namespace detail::crs {
+namespace winnow::sparse {
 
-struct DenseRows {
-  index_t count;
-  index_t length;
-
-  KOKKOS_FORCEINLINE_FUNCTION index_t first(index_t row) const { return row * length; }
-};
-
-template <class Ordinal, class Items>
-struct DenseEntries {
-  Items items;
-  Grid<2> grid;
-
-  KOKKOS_FORCEINLINE_FUNCTION Entry<Ordinal, typename Items::value_type> operator()(
-      const Point<1>& item) const {
-    return {static_cast<Ordinal>(grid.locate(item[0])[1]), items(item[0])};
-  }
-};
-
-template <class Matrix, class Exec, class Items, class Marker>
-Matrix compress(const Call<Exec>& call, const Exec& exec, const Grid<2>& grid, const Items& items,
-                const Marker& marker) {
-  using From = DenseEntries<ordinal_t<Matrix>, Items>;
-  const DenseRows rows{grid.extents[0], grid.extents[1]};
-  const MatrixHits<Exec> hits(exec, marker);
-  const auto result = hits.template start_matrix<Matrix>(call, rows, rows.length, hits.count());
-  hits.emit(CopyEntries<ordinal_t<Matrix>, value_t<Matrix>, From>{result.entries(), {items, grid}});
-  wait_for(exec);
-  return result.matrix();
-}
-
-}  // namespace detail::crs
-
-namespace sparse {
 
 /// Returns a matrix of the source's shape, with sorted rows, that holds the items which pass
 /// `predicate`, or without one the nonzero items. Its type is Named, or else `default_matrix_t`.
@@ -67,5 +33,4 @@ detail::crs::chosen_matrix_t<Named, S, Exec> from_dense(const Exec& exec, const 
   });
 }
 
-}  // namespace sparse
-}  // namespace winnow
+}  // namespace winnow::sparse

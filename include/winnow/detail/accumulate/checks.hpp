@@ -47,19 +47,19 @@ KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
 /// Runs `enqueue(report)` for a call that waits, and throws if a bin of `target` did not exist or
 /// has wrapped around.
 template <class Exec, AnyView View, class Enqueue>
-void report_strays(const Call<Exec>& call, const Exec& exec, const View& target,
+void report_errors(const Call<Exec>& call, const Exec& exec, const View& target,
                    Enqueue&& enqueue) {
   const auto context = [&] { return "of " + describe(target) + "; all other items arrived"; };
   const index_t columns = view_rank<View> == 2 ? static_cast<index_t>(target.extent(1)) : no_index;
-  throw_on_strays(call, exec, static_cast<index_t>(target.extent(0)), context, enqueue, columns);
+  throw_on_errors(call, exec, static_cast<index_t>(target.extent(0)), context, enqueue, columns);
 }
 
 /// Runs `enqueue(report)` for a call that only enqueues.
 template <class Exec, AnyView View, class Enqueue, AnyView Rejected>
-void report_strays(const Call<Exec>& /*call*/, const Exec& /*exec*/, const View& /*target*/,
+void report_errors(const Call<Exec>& /*call*/, const Exec& /*exec*/, const View& /*target*/,
                    Enqueue&& enqueue, const Rejected& rejected) {
   enqueue(
-      StrayReport{IndexSlots(rejected), nullptr, IndexSlots(rejected), most_countable<Rejected>});
+      ErrorReport{IndexArray(rejected), nullptr, IndexArray(rejected), most_countable<Rejected>});
 }
 
 }  // namespace winnow::detail

@@ -1,11 +1,10 @@
 // Totals in global memory that all threads update atomically: the portable strategy.
 #pragma once
 
-#include <winnow/detail/arguments/overflows.hpp>
+#include <winnow/detail/accumulate/across_lanes.hpp>
 #include <winnow/detail/accumulate/rules.hpp>
 #include <winnow/detail/exact/blocks.hpp>
-#include <winnow/detail/backend/whole_warp.hpp>
-#include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/primitives/overflows.hpp>
 
 #include <Kokkos_ScatterView.hpp>
 
@@ -24,16 +23,16 @@ class CommonTotals {
 
  public:
   /// No total gets more than `most_additions`.
-  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
+  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
       : totals_(totals) {}
 
-  /// Does nothing unless `holds`. Lanes that call this together may help each other.
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, Total value) const {
-    if (holds) combine_atomically<typename Rule::Operator>(&totals_[slot], value);
+  /// Does nothing unless `is_valid`. Lanes that call this together may help each other.
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t slot, Total value) const {
+    if (is_valid) combine_atomically<typename Rule::Operator>(&totals_[slot], value);
   }
 
  private:
-  Slots<Total> totals_;
+  StridedArray<Total> totals_;
 };
 
 /// Sums go through an atomic ScatterView over the totals, which allocates nothing. Its other
@@ -50,13 +49,13 @@ requires(std::same_as<typename Rule::Operator, Sum> &&
       Kokkos::Experimental::ScatterNonDuplicated, Kokkos::Experimental::ScatterAtomic>;
 
  public:
-  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
+  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
       : scatter_(Span(totals.data, totals.size == 0 ? 0 : (totals.size - 1) * totals.stride + 1)),
         stride_(totals.stride) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot,
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t slot,
                                        typename Rule::Partial value) const {
-    if (!holds) return;
+    if (!is_valid) return;
     auto access = scatter_.access();
     access(slot * stride_) += static_cast<Total>(value);
   }
@@ -70,11 +69,11 @@ requires(std::same_as<typename Rule::Operator, Sum> &&
 template <class Total>
 class CommonTotals<CountRule<Total, true>> {
  public:
-  CommonTotals(const Slots<Total>& totals, index_t /*most_additions*/, Overflows overflows = {})
+  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/, Overflows overflows = {})
       : totals_(totals), overflows_(overflows) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, std::uint32_t count) const {
-    if (!holds) return;
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t slot, std::uint32_t count) const {
+    if (!is_valid) return;
     const auto items = static_cast<Total>(count);
     if (overflows_.are_possible()) {
       overflows_.check_count(Kokkos::atomic_fetch_add(&totals_[slot], items), items);
@@ -84,24 +83,24 @@ class CommonTotals<CountRule<Total, true>> {
   }
 
  private:
-  Slots<Total> totals_;
+  StridedArray<Total> totals_;
   Overflows overflows_;
 };
 
 template <>
 class CommonTotals<ExactRule> {
  public:
-  CommonTotals(const Slots<Limbs>& totals, index_t most_additions, Overflows /*overflows*/ = {})
+  CommonTotals(const StridedArray<Limbs>& totals, index_t most_additions, Overflows /*overflows*/ = {})
       : totals_(totals.data), may_wrap_(most_additions > highest<std::int32_t>) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t slot, const Wide& wide) const {
-    if (!holds_for_any(holds)) return;
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t slot, const Wide& wide) const {
+    if (!OwnWarp::any_active(is_valid)) return;
     if (!may_wrap_) {
-      const Wide held = holds ? wide : Wide{};
+      const Wide held = is_valid ? wide : Wide{};
       const std::uint32_t words[] = {held.word(0), held.word(1), held.word(2), held.word(3)};
-      add_four(totals_[holds ? slot : 0].at, words,
+      add_four(totals_[is_valid ? slot : 0].at, words,
                [](unsigned j, std::uint32_t word) { return Limbs::digit(j, word); });
-    } else if (holds) {
+    } else if (is_valid) {
       add_alone(slot, wide);
     }
   }

@@ -1,10 +1,11 @@
 // Where one launch puts its values.
 #pragma once
 
-#include <winnow/detail/accumulate/checks.hpp>
+#include <winnow/detail/accumulate/plan.hpp>
 #include <winnow/detail/accumulate/rules.hpp>
 #include <winnow/detail/accumulate/target.hpp>
 #include <winnow/detail/exact/blocks.hpp>
+#include <winnow/detail/primitives/merge_sort.hpp>
 #include <winnow/detail/source/walk.hpp>
 
 namespace winnow::detail {
@@ -29,43 +30,37 @@ struct Sections {
     return {number * each, clamp(places - number * each, 0, each), blocks};
   }
 
-  /// Whether a section must be launched. The first always is, to report strays.
+  /// Whether a section must be launched. The first always is, to report bad bins.
   bool has(index_t number) const {
     const index_t least = found_blocks == nullptr ? (*this)[0].count : slots / Blocks::count;
     return number == 0 || number * least < places;
   }
 };
 
-/// What a team plans its memory by.
-struct Workload {
-  index_t slots;
-  index_t busy_slots;  ///< the first ones, which ordinary data stays within
-  index_t items_per_team;
-  bool in_one_section;
-
-  /// The copies of all slots that fit in `bytes`, and that the items repay.
-  template <class Rule>
-  int copies(index_t bytes, int most) const {
-    constexpr int least_items_per_copy = 8;
-    const index_t count = max(slots, 1);
-    return items_within(bytes, count * sizeof(typename Rule::Partial),
-                        items_within(items_per_team, count * least_items_per_copy, most));
-  }
-};
-
 template <class Rule>
 struct Destination {
-  Layout layout;
+  TargetLayout layout;
   Sections sections;
   index_t section;
-  Slots<typename Rule::Total> totals;
-  StrayReport report;
+  StridedArray<typename Rule::Total> totals;
+  ErrorReport report;
   index_t spare_bytes = 0;  ///< that a spool, or large windows, may take
   Overflows overflows{};    ///< of the totals, if they are the target
 
-  Workload workload(index_t items_per_team) const {
-    return {totals.size, min(sections.places, totals.size), items_per_team,
-            sections.found_blocks == nullptr && sections[0].count == sections.places};
+  template <AnyTeam Team, class Producer, class Walk>
+  AccumulateProblem problem(const Walk& walk) const {
+    return {.items = walk.items(),
+            .steps = step_count<Team>(walk),
+            .team = Team::shape,
+            .slots = totals.size,
+            .busy_slots = min(sections.places, totals.size),
+            .in_one_section = sections.found_blocks == nullptr && sections[0].count == sections.places,
+            .partial_bytes = sizeof(typename Rule::Partial),
+            .total_bytes = sizeof(typename Rule::Total),
+            .spare_bytes = Producer::repeatable ? spare_bytes : highest<index_t>,
+            .may_spool = Producer::repeatable && !std::same_as<Rule, ExactRule>,
+            .minds_crowds = minds_crowds<Rule>,
+            .counts_overflows = overflows.are_counted()};
   }
 };
 
@@ -81,13 +76,5 @@ struct Round {
     return share_of(all, team * count + number, teams * count);
   }
 };
-
-/// As many teams as run at once, or more if a team's counts could outgrow 32 bits.
-template <class Team, class Exec, class Walk>
-int accumulating_teams(const Exec& exec, const Walk& walk) {
-  constexpr int most_items_bits = 30;
-  return max(walking_teams<Team>(exec, walk),
-             static_cast<int>(walk.items() >> most_items_bits) + 1);
-}
 
 }  // namespace winnow::detail

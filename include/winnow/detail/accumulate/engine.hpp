@@ -22,7 +22,7 @@ inline constexpr bool counts_overflows = std::integral<T> &&
 
 template <class Op, class Exec, class T, class Producer, class Walk>
 void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& walk,
-                     const Target<T>& target, const StrayReport& report) {
+                     const Target<T>& target, const ErrorReport& report) {
   if constexpr (Producer::only_counts) {
     accumulate<CountRule<total_t<T, Sum>, std::same_as<Op, CountInPlace>>>(exec, producer, walk,
                                                                            target, report);
@@ -37,7 +37,7 @@ void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& wal
 /// Enqueues all contributions to `target` under Op, which is Exact or an operator.
 template <class Op, class Exec, class T, class Producer>
 void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
-                      const StrayReport& report) {
+                      const ErrorReport& report) {
   with_overflows<counts_overflows<Op, T, Producer>>(exec, report, [&](Overflows overflows) {
     with_walk_of(exec, producer, [&](const auto& walk) {
       accumulate_walk<Op>(exec, producer, walk, target.counting(overflows), report);

@@ -14,7 +14,7 @@ struct BlockSurvey {
   std::uint64_t used = 0;
 
   template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void put(bool /*holds*/, index_t /*place*/, const Value& value) {
+  KOKKOS_FORCEINLINE_FUNCTION void put(bool /*is_valid*/, index_t /*place*/, const Value& value) {
     if constexpr (is_complex<Value>) {
       put(true, 0, value.real());
       put(true, 0, value.imag());
@@ -38,7 +38,7 @@ struct BlockSurvey {
   }
 };
 
-template <class Team, class Producer, class Walk>
+template <AnyTeam Team, class Producer, class Walk>
 struct SurveyKernel {
   using Shared = NoSharedMemory;
 
@@ -48,8 +48,8 @@ struct SurveyKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     BlockSurvey survey;
-    for_own_batches(team, walk, [&](Place place) {
-      producer.template feed<typename Walk::Shape>(place, survey);
+    for_own_batches(team, walk, [&](BatchStart start) {
+      producer.template feed<typename Walk::Shape>(start, survey);
     });
     if ((survey.used & ~load_relaxed(used)) != 0) Kokkos::atomic_or(used, survey.used);
   }
@@ -110,21 +110,14 @@ struct CollectBlocks {
 
 /// Enqueues the unrounded sums of `places` places, which go to `finish` as in CollectBlocks.
 template <class Exec, class Producer, class Walk, class Finish>
-void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, const Layout& layout,
-                 index_t places, const StrayReport& report, const Finish& finish) {
+void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, const TargetLayout& layout,
+                 index_t places, const ErrorReport& report, const Finish& finish) {
   using Team = typename Producer::template team_for<Exec>;
-  constexpr index_t small_totals = (16 << 20) / sizeof(Limbs);
-  constexpr int ordinary_blocks = 3;
-  const index_t affordable = totals_budget<Producer>(walk) / static_cast<index_t>(sizeof(Limbs));
-  // A GPU looks through totals of this size much sooner than it surveys the input.
-  const index_t cheap_totals = is_cpu<Exec> ? 0 : affordable / 8;
-  const bool has_all_blocks = places * Blocks::count <= max(small_totals, cheap_totals);
-  const index_t wanted =
-      has_all_blocks ? places * Blocks::count : max(places * ordinary_blocks, small_totals);
-  Sections sections{places, min(min(wanted, affordable), highest<int>), Blocks::all};
+  const ExactPlan plan = plan_for(exec, ExactProblem{places, totals_budget<Producer>(walk)});
+  Sections sections{places, plan.slots, Blocks::all};
 
   const Scratch<std::uint64_t, Exec> used(exec, 1);
-  if (sections.slots < places * Blocks::count) {
+  if (plan.surveys) {
     launch_range(exec, "winnow::accumulate::start", 1, Fill<std::uint64_t>{used.data(), 0});
     Team::launch(exec, "winnow::accumulate::survey", walking_teams<Team>(exec, walk),
                  SurveyKernel<Team, Producer, Walk>{producer, walk, used.data()});
@@ -139,7 +132,7 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
 
   const ZeroedScratch<Limbs, Exec> totals(exec, sections.slots);
   const index_t threads =
-      min<index_t>(is_cpu<Exec> ? ceil_div(places, 256) : places, exec.concurrency());
+      min<index_t>(is_cpu<Exec> ? ceil_div(places, tuned::least_rounded_per_cpu_thread) : places, exec.concurrency());
   for (index_t section = 0; sections.has(section); ++section) {
     accumulate_section(exec, producer, walk,
                        Destination<ExactRule>{

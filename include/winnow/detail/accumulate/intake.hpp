@@ -10,35 +10,35 @@ namespace winnow::detail {
 template <class Derived>
 class BinChecks {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION explicit BinChecks(const Layout& layout) : layout_(layout) {}
+  KOKKOS_FORCEINLINE_FUNCTION explicit BinChecks(const TargetLayout& layout) : layout_(layout) {}
 
   /// For a real target of rank 1, whose bins are its places.
   template <class Bin, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, const Value& value) {
-    const bool holds = exists(bin, layout_.bins);
-    if (!holds) [[unlikely]]
-      note_stray(bin);
-    self().put(holds, to_place(bin), value);
+    const bool is_valid = exists(bin, layout_.bins);
+    if (!is_valid) [[unlikely]]
+      note_bad_bin(bin);
+    self().put(is_valid, to_place(bin), value);
   }
 
   /// For any target. A whole row that is out of range is reported by its column 0 alone.
   template <class Bin, class Column, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, Column column, const Value& value,
                                        bool reports = true) {
-    const bool holds = exists(bin, layout_.bins) && exists(column, layout_.columns);
-    if (!holds && reports) [[unlikely]]
-      exists(bin, layout_.bins) ? note_stray(column) : note_stray(bin);
+    const bool is_valid = exists(bin, layout_.bins) && exists(column, layout_.columns);
+    if (!is_valid && reports) [[unlikely]]
+      exists(bin, layout_.bins) ? note_bad_bin(column) : note_bad_bin(bin);
     const index_t place =
-        holds ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
+        is_valid ? to_place(bin) * layout_.bin_step + to_place(column) * layout_.column_step : 0;
     if constexpr (is_complex<Value>) {
-      self().put(holds, place, value.real());
-      self().put(holds, place + 1, value.imag());
+      self().put(is_valid, place, value.real());
+      self().put(is_valid, place + 1, value.imag());
     } else {
-      self().put(holds, place, value);
+      self().put(is_valid, place, value);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION const Strays& strays() const { return strays_; }
+  KOKKOS_FORCEINLINE_FUNCTION const BadBins& bad_bins() const { return bad_bins_; }
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION Derived& self() { return static_cast<Derived&>(*this); }
@@ -61,12 +61,12 @@ class BinChecks {
   }
 
   template <class Bin>
-  KOKKOS_FORCEINLINE_FUNCTION void note_stray(Bin bin) {
-    strays_ = Strays::like(bin, strays_.count + 1);
+  KOKKOS_FORCEINLINE_FUNCTION void note_bad_bin(Bin bin) {
+    bad_bins_ = BadBins::like(bin, bad_bins_.count + 1);
   }
 
-  const Layout layout_;
-  Strays strays_;
+  const TargetLayout layout_;
+  BadBins bad_bins_;
 };
 
 /// The places that a launch takes. A kernel fixes this when it is compiled.
@@ -89,17 +89,17 @@ class Intake : public BinChecks<Intake<Funnel>> {
   /// Whether the first value of a batch decides the way of the others.
   static constexpr bool watches_first = requires(Funnel & funnel) { funnel.is_calm(); };
 
-  KOKKOS_FORCEINLINE_FUNCTION Intake(const Layout& layout, const Section& section,
+  KOKKOS_FORCEINLINE_FUNCTION Intake(const TargetLayout& layout, const Section& section,
                                      Coverage coverage, Funnel& funnel)
       : BinChecks<Intake>(layout), section_(section), coverage_(coverage), funnel_(funnel) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Funnel& funnel() const { return funnel_; }
 
   template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t place, Real value) {
+  KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, index_t place, Real value) {
     if (coverage_ == Coverage::section) {
       place = static_cast<index_t>(static_cast<std::uint64_t>(place) - section_.first);
-      holds = holds && is_below(place, section_.count);
+      is_valid = is_valid && is_below(place, section_.count);
     }
     if constexpr (std::same_as<Rule, ExactRule>) {
       for (int which = 0; which < term_count<Real>; ++which) {
@@ -108,13 +108,13 @@ class Intake : public BinChecks<Intake<Funnel>> {
         if (term.block != 0) [[unlikely]]
           slot +=
               Blocks::place_among(section_.blocks, term.block) * static_cast<Slot>(section_.count);
-        funnel_.add(holds && !Rule::is_identity(term.wide), slot, term.wide);
+        funnel_.add(is_valid && !Rule::is_identity(term.wide), slot, term.wide);
       }
     } else {
       const auto partial = static_cast<typename Rule::Partial>(value);
-      if (coverage_ == Coverage::any && holds && place >= index_t{no_slot}) [[unlikely]]
+      if (coverage_ == Coverage::any && is_valid && place >= index_t{no_slot}) [[unlikely]]
         return funnel_.add_far(place, partial);
-      funnel_.add(holds, static_cast<Slot>(place), partial);
+      funnel_.add(is_valid, static_cast<Slot>(place), partial);
     }
   }
 

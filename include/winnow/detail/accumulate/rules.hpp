@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/core/operators.hpp>
+#include <winnow/detail/primitives/combine.hpp>
 
 namespace winnow::detail {
 
@@ -59,5 +60,10 @@ using total_t = typename Op::template Total<real_t<T>>;
 
 template <class T, class Op>
 using rule_t = PlainRule<total_t<T, Op>, Op>;
+
+/// Whether a GPU updates its cells in shared memory by compare-and-exchange, however they change.
+template <class Rule>
+inline constexpr bool minds_crowds = std::same_as<Rule, PlainRule<double, Sum>>;
+
 
 }  // namespace winnow::detail

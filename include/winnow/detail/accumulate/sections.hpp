@@ -49,7 +49,7 @@ struct NarrowTotals {
 /// Enqueues all contributions to `target`, and the report of its overflows.
 template <class Rule, class Exec, class T, class Producer, class Walk>
 void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
-                const Target<T>& target, const StrayReport& report) {
+                const Target<T>& target, const ErrorReport& report) {
   using Total = typename Rule::Total;
   using Op = typename Rule::Operator;
   const index_t places = target.size();
@@ -61,11 +61,11 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
       const Sections sections{places, most_slots};
       for (index_t number = 0; sections.has(number); ++number) {
         const Section section = sections[number];
-        const Slots<T> totals{target.places.data + section.first * target.places.stride,
+        const StridedArray<T> totals{target.places.data + section.first * target.places.stride,
                               target.places.stride, section.count};
         accumulate_section(exec, producer, walk,
                            Destination<Rule>{target.layout, sections, number, totals,
-                                             number == 0 ? report : report.without_strays(), budget,
+                                             number == 0 ? report : report.without_bad_bins(), budget,
                                              target.overflows});
       }
       return;
@@ -85,7 +85,7 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
                                          sections,
                                          section,
                                          {wide.data(), 1, sections.slots},
-                                         section == 0 ? report : report.without_strays(),
+                                         section == 0 ? report : report.without_bad_bins(),
                                          budget - sections.slots * total_bytes});
     const NarrowTotals<T, Op> narrow{wide.data(), target, sections[section].first};
     constexpr const char* label = "winnow::accumulate::narrow";

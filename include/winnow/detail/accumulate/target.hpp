@@ -1,15 +1,15 @@
 // The caller's target as a row of real places, and the place of each bin in it.
 #pragma once
 
-#include <winnow/detail/arguments/overflows.hpp>
-#include <winnow/core/operators.hpp>
+#include <winnow/detail/base/totals.hpp>
+#include <winnow/detail/primitives/overflows.hpp>
 
 #include <numeric>
 
 namespace winnow::detail {
 
 /// The imaginary part of a complex entry is at the place after its real part.
-struct Layout {
+struct TargetLayout {
   index_t bins;
   index_t columns = 1;
   index_t bin_step = 1;
@@ -19,15 +19,15 @@ struct Layout {
 /// The memory of a View that is mostly gaps, whose places are numbered row by row instead.
 struct Gaps {
   index_t parts = 0;  ///< zero if places follow the order of memory
-  Layout in_memory{};
+  TargetLayout in_memory{};
 };
 
 /// Any places in the gaps of a strided View are never touched.
 template <class T>
 struct Target {
-  Layout layout;
-  Slots<T> places;
-  Slots<T> more{};  ///< the places after those
+  TargetLayout layout;
+  StridedArray<T> places;
+  StridedArray<T> more{};  ///< the places after those
   Gaps gaps{};
   Overflows overflows{};
 
@@ -58,10 +58,10 @@ Target<real_t<item_t<View>>> target_of(const View& view) {
     }
   }
   const index_t stride = parts > 1 ? 1 : max(std::gcd(steps[0], steps[1]), 1);
-  const Layout layout{extents[0], extents[1], steps[0] / stride, steps[1] / stride};
+  const TargetLayout layout{extents[0], extents[1], steps[0] / stride, steps[1] / stride};
   const index_t last =
       (layout.bins - 1) * layout.bin_step + (layout.columns - 1) * layout.column_step;
-  auto* data = reinterpret_cast<real_t<item_t<View>>*>(slots_of(view).data);
+  auto* data = reinterpret_cast<real_t<item_t<View>>*>(array_of(view).data);
   const index_t count = size_of(view) * parts;
   if (count == 0 || last < 2 * count)
     return {layout, {data, stride, count == 0 ? 0 : last + parts}};

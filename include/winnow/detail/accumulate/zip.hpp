@@ -1,7 +1,9 @@
 // The producer of all calls that take sources: up to three of one shape, walked as one.
 #pragma once
 
-#include <winnow/detail/accumulate/engine.hpp>
+#include <winnow/detail/accumulate/checks.hpp>
+#include <winnow/detail/source/batch.hpp>
+#include <winnow/detail/tuning/accumulate.hpp>
 
 namespace winnow::detail {
 
@@ -21,7 +23,7 @@ template <class Use, class First, class Second = Ones, class Weights = Ones>
 struct Zip {
   static constexpr bool only_reads = OnlyReads<First> && OnlyReads<Second> && OnlyReads<Weights>;
   template <class Exec>
-  using team_for = large_team_t<Exec, 1024, 1, Zip>;
+  using team_for = large_team_t<Exec, tuned::source_team, Zip>;
   static constexpr bool repeatable = true;
   static constexpr bool only_counts = Use::takes_weights && std::same_as<Weights, Ones>;
 
@@ -32,9 +34,9 @@ struct Zip {
 
   // What `with_walk` asks of a source.
   using value_type = bool;
-  static constexpr int longest_gpu_batch = items_within(96, item_bytes, only_counts ? 16 : 8);
+  static constexpr int longest_gpu_batch = items_within(tuned::zipped_batch_bytes, item_bytes, only_counts ? tuned::longest_counted_batch : tuned::longest_summed_batch);
   static constexpr int gpu_group = min(min(First::gpu_group, Second::gpu_group),
-                                       min(Weights::gpu_group, min(longest_gpu_batch, 4)));
+                                       min(Weights::gpu_group, min(longest_gpu_batch, tuned::longest_zipped_load)));
   static constexpr bool may_be_columnar =
       First::may_be_columnar && Second::may_be_columnar && Weights::may_be_columnar;
 
@@ -47,50 +49,50 @@ struct Zip {
   Weights weights{};
 
   template <class Shape, class In>
-  KOKKOS_FORCEINLINE_FUNCTION void feed(Place place, In& intake) const {
-    if (place.available <= Shape::offset(Shape::count - 1)) return feed_part<Shape>(place, intake);
+  KOKKOS_FORCEINLINE_FUNCTION void feed(BatchStart start, In& intake) const {
+    if (start.available <= Shape::offset(Shape::count - 1)) return feed_part<Shape>(start, intake);
     typename First::value_type first_buffer[Shape::count];
     typename Second::value_type second_buffer[Shape::count];
     typename Weights::value_type weight_buffer[Shape::count];
-    const auto firsts = load<Shape>(first, place, first_buffer);
-    const auto seconds = load<Shape>(second, place, second_buffer);
-    const auto weighed = load<Shape>(weights, place, weight_buffer);
+    const auto firsts = load<Shape>(first, start, first_buffer);
+    const auto seconds = load<Shape>(second, start, second_buffer);
+    const auto weighed = load<Shape>(weights, start, weight_buffer);
     if constexpr (In::watches_first) {
-      feed_loaded<Shape, 0, 1>(place, intake, firsts, seconds, weighed);
+      feed_loaded<Shape, 0, 1>(start, intake, firsts, seconds, weighed);
       if (intake.funnel().is_calm()) {
         intake.funnel().assume_calm();
-        return feed_loaded<Shape, 1, Shape::count>(place, intake, firsts, seconds, weighed);
+        return feed_loaded<Shape, 1, Shape::count>(start, intake, firsts, seconds, weighed);
       }
     }
     constexpr int done = In::watches_first ? 1 : 0;
-    feed_loaded<Shape, done, Shape::count>(place, intake, firsts, seconds, weighed);
+    feed_loaded<Shape, done, Shape::count>(start, intake, firsts, seconds, weighed);
   }
 
   template <class Shape, int From, int To, class In, class... Loaded>
-  KOKKOS_FORCEINLINE_FUNCTION void feed_loaded(Place place, In& intake,
+  KOKKOS_FORCEINLINE_FUNCTION void feed_loaded(BatchStart start, In& intake,
                                                const Loaded&... loaded) const {
     WINNOW_UNROLL
-    for (int j = From; j < To; ++j) use(intake, place.first + Shape::offset(j), loaded[j]...);
+    for (int j = From; j < To; ++j) use(intake, start.first + Shape::offset(j), loaded[j]...);
   }
 
   /// A batch at the end of the source, or of a row.
   template <class Shape, class In>
-  KOKKOS_FORCEINLINE_FUNCTION void feed_part(Place place, In& intake) const {
+  KOKKOS_FORCEINLINE_FUNCTION void feed_part(BatchStart start, In& intake) const {
     WINNOW_DO_NOT_UNROLL
-    for (int j = 0; Shape::offset(j) < place.available; ++j) {
-      const index_t index = place.first + Shape::offset(j);
+    for (int j = 0; Shape::offset(j) < start.available; ++j) {
+      const index_t index = start.first + Shape::offset(j);
       use(intake, index, first(index), second(index), weights(index));
     }
   }
 
   template <class Shape, class Items, class T>
-  KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source, [[maybe_unused]] Place place,
+  KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source, [[maybe_unused]] BatchStart start,
                                                [[maybe_unused]] T (&buffer)[Shape::count]) {
     if constexpr (std::same_as<Items, Ones>) {
       return source;
     } else {
-      will_read_ahead<Shape>(source, place);
-      return load_batch<Shape>(source, place, buffer);
+      will_read_ahead<Shape>(source, start);
+      return load_batch<Shape>(source, start, buffer);
     }
   }
 };

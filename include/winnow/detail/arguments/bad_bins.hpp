@@ -2,23 +2,24 @@
 #pragma once
 
 #include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/arguments/outputs.hpp>
 #include <winnow/detail/memory/scratch.hpp>
 
 namespace winnow::detail {
 
-struct Strays {
+struct BadBins {
   index_t count = 0;
   index_t example = 0;  ///< the bin of one of them
   int is_unsigned = 0;  ///< whether that is a `std::uint64_t`
 
   template <class Bin>
-  KOKKOS_FORCEINLINE_FUNCTION static Strays like(Bin example, index_t count) {
+  KOKKOS_FORCEINLINE_FUNCTION static BadBins like(Bin example, index_t count) {
     constexpr bool is_unsigned = std::is_unsigned_v<Bin> && sizeof(Bin) == sizeof(index_t);
     return {count, static_cast<index_t>(example), is_unsigned ? 1 : 0};
   }
 
   /// For totals that other threads add to as well.
-  KOKKOS_FORCEINLINE_FUNCTION void add_to(Strays* all) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_to(BadBins* all) const {
     if (count == 0) return;
     Kokkos::atomic_add(&all->count, count);
     store_relaxed(&all->example, example);
@@ -32,55 +33,55 @@ struct Strays {
 };
 
 /// What the host reads after a call that waits.
-struct Rejections {
-  Strays strays;
+struct CallErrors {
+  BadBins bad_bins;
   index_t overflows;  ///< the entries of the target that have wrapped around
 };
 
 /// Zero before the first kernel that gathers into it, and after the last.
-struct RunningStrays {
-  static constexpr index_t had_strays = index_t{1} << word_bits;
+struct RunningBadBins {
+  static constexpr index_t had_bad_bins = index_t{1} << word_bits;
 
-  Strays strays;
-  index_t teams;  ///< counts those that have ended, and in units of `had_strays` those that had any
+  BadBins bad_bins;
+  index_t teams;  ///< counts those that have ended, and in units of `had_bad_bins` those that had any
 };
 
-/// Where a call leaves its strays and its overflows. Any part may be empty.
-struct StrayReport {
-  IndexSlots count;
-  Rejections* for_host = nullptr;   ///< only if the call waits
-  IndexSlots overflows{};           ///< their number is added to this, after all strays are written
+/// Where a call leaves its bad bins and its overflows. Any part may be empty.
+struct ErrorReport {
+  IndexArray count;
+  CallErrors* for_host = nullptr;   ///< only if the call waits
+  IndexArray overflows{};           ///< their number is added to this, after all bad bins are written
   index_t most = highest<index_t>;  ///< both numbers stop here
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(const Strays& strays) const {
-    count.store(0, min(strays.count, most));
-    if (for_host != nullptr) *for_host = {strays, 0};
+  KOKKOS_FORCEINLINE_FUNCTION void write(const BadBins& bad_bins) const {
+    count.store(0, min(bad_bins.count, most));
+    if (for_host != nullptr) *for_host = {bad_bins, 0};
   }
 
   /// For a target that starts from zero, and holds all that the call can add.
-  StrayReport without_overflows() const { return {count, for_host, {}, most}; }
+  ErrorReport without_overflows() const { return {count, for_host, {}, most}; }
 
-  /// For the later reads of items whose strays have been written.
-  StrayReport without_strays() const { return {{}, nullptr, overflows, most}; }
+  /// For the later reads of items whose bad bins have been written.
+  ErrorReport without_bad_bins() const { return {{}, nullptr, overflows, most}; }
 
   /// All threads call this together, once. The last team of the last kernel writes the report.
-  /// Without strays that takes a single atomic, which matters to a kernel of microseconds. Returns
+  /// Without bad bins that takes a single atomic, which matters to a kernel of microseconds. Returns
   /// true in the thread that wrote.
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION bool gather(const Team& team, const Strays& own,
-                                          RunningStrays* running, bool is_last_kernel) const {
-    own.add_to(&running->strays);
-    const bool has_strays = team.votes(own.count != 0) != 0;
+  template <AnyTeam Team>
+  KOKKOS_FORCEINLINE_FUNCTION bool gather(const Team& team, const BadBins& own,
+                                          RunningBadBins* running, bool is_last_kernel) const {
+    own.add_to(&running->bad_bins);
+    const bool has_bad_bins = team.votes(own.count != 0) != 0;
     if (team.rank() != 0) return false;
-    if (has_strays) Kokkos::memory_fence();
-    const index_t news = (has_strays ? RunningStrays::had_strays : 0) + (is_last_kernel ? 1 : 0);
+    if (has_bad_bins) Kokkos::memory_fence();
+    const index_t news = (has_bad_bins ? RunningBadBins::had_bad_bins : 0) + (is_last_kernel ? 1 : 0);
     const index_t teams = Kokkos::atomic_fetch_add(&running->teams, news) + news;
-    if (teams % RunningStrays::had_strays != team.count()) return false;
-    Strays all;
-    if (teams > RunningStrays::had_strays) {
+    if (teams % RunningBadBins::had_bad_bins != team.count()) return false;
+    BadBins all;
+    if (teams > RunningBadBins::had_bad_bins) {
       Kokkos::memory_fence();
-      all = {load_relaxed(&running->strays.count), load_relaxed(&running->strays.example),
-             load_relaxed(&running->strays.is_unsigned)};
+      all = {load_relaxed(&running->bad_bins.count), load_relaxed(&running->bad_bins.example),
+             load_relaxed(&running->bad_bins.is_unsigned)};
     }
     write(all);
     *running = {};
@@ -89,22 +90,22 @@ struct StrayReport {
 };
 
 /// A report that fills in `*rejections`.
-inline StrayReport report_into(Rejections* rejections) {
-  return {{}, rejections, IndexSlots(&rejections->overflows)};
+inline ErrorReport report_into(CallErrors* rejections) {
+  return {{}, rejections, IndexArray(&rejections->overflows)};
 }
 
 /// Runs `enqueue(report)`, waits, and throws `std::overflow_error` if an entry has wrapped around,
-/// or else `std::out_of_range` if there were strays. `context()` gives the words that name the
+/// or else `std::out_of_range` if there were bad bins. `context()` gives the words that name the
 /// bins' place in the message.
 template <class Exec, class Context, class Enqueue>
-void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins,
+void throw_on_errors(const Call<Exec>& call, const Exec& exec, index_t n_bins,
                      const Context& context, Enqueue&& enqueue, index_t n_columns = no_index) {
-  const Readback<Rejections, Exec> readback(exec);
+  const Readback<CallErrors, Exec> readback(exec);
   enqueue(report_into(readback.data()));
-  const auto [strays, overflows] = readback.wait();
-  if (overflows != 0) throw_target_overflow(call.name(), overflows, strays.count, context());
-  if (strays.count != 0) {
-    throw_bins_out_of_range(call.name(), strays.count, strays.example_text(), n_bins, n_columns,
+  const auto [bad_bins, overflows] = readback.wait();
+  if (overflows != 0) throw_target_overflow(call.name(), overflows, bad_bins.count, context());
+  if (bad_bins.count != 0) {
+    throw_bins_out_of_range(call.name(), bad_bins.count, bad_bins.example_text(), n_bins, n_columns,
                             context());
   }
 }
@@ -112,11 +113,11 @@ void throw_on_strays(const Call<Exec>& call, const Exec& exec, index_t n_bins,
 /// The same for a call that returns its result, where the source of the bins is all there is to
 /// name.
 template <class Exec, Source Bins, class Enqueue>
-void throw_on_strays_in(const Call<Exec>& call, const Exec& exec, const Bins& bins, index_t n_bins,
+void throw_on_bad_bins_in(const Call<Exec>& call, const Exec& exec, const Bins& bins, index_t n_bins,
                         Enqueue&& enqueue) {
-  throw_on_strays(
+  throw_on_errors(
       call, exec, n_bins, [&] { return "in " + describe(bins); },
-      [&](const StrayReport& report) { enqueue(report.without_overflows()); });
+      [&](const ErrorReport& report) { enqueue(report.without_overflows()); });
 }
 
 }  // namespace winnow::detail

@@ -1,8 +1,8 @@
 // The start of every public function: its profiling region and the checks of its arguments.
 #pragma once
 
-#include <winnow/detail/arguments/outputs.hpp>
-#include <winnow/core/predicates.hpp>
+#include <winnow/detail/source/source.hpp>
+#include <winnow/detail/source/thresholds.hpp>
 
 namespace winnow::detail {
 
@@ -58,13 +58,13 @@ class Call {
     static_assert(IndexNumber<item_t<View>>,
                   "winnow: indices and counts need a View of an integer type");
     check_output<Rank>(view, others...);
-    check_holds(view, max(largest, 0));
+    check_fits(view, max(largest, 0));
   }
 
   template <AnyView View>
-  WINNOW_DO_NOT_INLINE void check_holds(const View& view, index_t number) const {
+  WINNOW_DO_NOT_INLINE void check_fits(const View& view, index_t number) const {
     using T = item_t<View>;
-    if (between(lowest<T>, highest<T>)(number)) return;
+    if (compare_exactly<Relation::at_least>(number, lowest<T>) && compare_exactly<Relation::at_most>(number, highest<T>)) return;
     refuse(describe(view) + " holds numbers from " + std::to_string(lowest<T>) + " to " +
            std::to_string(highest<T>) + ", but the call may write " + std::to_string(number));
   }

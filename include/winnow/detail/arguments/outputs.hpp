@@ -7,7 +7,7 @@ namespace winnow::detail {
 
 /// A View of rank 1, or of rank 0 as a single slot.
 template <class T>
-struct Slots {
+struct StridedArray {
   T* data = nullptr;
   index_t stride = 1;
   index_t size = 0;
@@ -17,7 +17,7 @@ struct Slots {
 
 /// `Call::check_output` has the sentence for a const View, so the cast keeps that the only error.
 template <AnyView View>
-Slots<item_t<View>> slots_of(const View& view) {
+StridedArray<item_t<View>> array_of(const View& view) {
   auto* data = const_cast<item_t<View>*>(view.data());
   if constexpr (view_rank<View> == 0) {
     return {data, 1, 1};
@@ -26,26 +26,26 @@ Slots<item_t<View>> slots_of(const View& view) {
   }
 }
 
-/// Slots of any integer type, for the few writes that do not deserve a kernel per type.
-class IndexSlots {
+/// An array of any integer type, for the few writes that do not deserve a kernel per type.
+class IndexArray {
  public:
-  IndexSlots() = default;
+  IndexArray() = default;
 
   /// `Call::check_index_output` has the sentence for another type, which must stay the only error.
   template <class T>
-  explicit IndexSlots(const Slots<T>& slots)
+  explicit IndexArray(const StridedArray<T>& slots)
       : data_(slots.data), stride_(slots.stride), bytes_(sizeof(T)) {}
 
-  explicit IndexSlots(index_t* array) : IndexSlots(Slots<index_t>{array}) {}
+  explicit IndexArray(index_t* array) : IndexArray(StridedArray<index_t>{array}) {}
 
   template <AnyView View>
-  explicit IndexSlots(const View& view) : IndexSlots(slots_of(view)) {}
+  explicit IndexArray(const View& view) : IndexArray(array_of(view)) {}
 
   bool is_empty() const { return bytes_ == 0; }
 
   /// The same slots, `distance` elements further on in memory.
-  KOKKOS_FORCEINLINE_FUNCTION IndexSlots shifted(index_t distance) const {
-    IndexSlots moved = *this;
+  KOKKOS_FORCEINLINE_FUNCTION IndexArray shifted(index_t distance) const {
+    IndexArray moved = *this;
     moved.data_ = static_cast<std::byte*>(data_) + distance * bytes_;
     return moved;
   }
@@ -91,5 +91,6 @@ template <class T, class Exec>
 using vector_t = Kokkos::View<T*, typename Exec::memory_space>;
 template <class T, class Exec>
 using matrix_t = Kokkos::View<T**, typename Exec::memory_space>;
+
 
 }  // namespace winnow::detail

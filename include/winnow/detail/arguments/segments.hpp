@@ -1,23 +1,16 @@
-// Lists in compressed sparse row form, and the checks of the offsets that callers pass.
+// The checks of the offsets that callers pass for segments.
 #pragma once
 
 #include <winnow/detail/arguments/call.hpp>
+#include <winnow/detail/arguments/outputs.hpp>
 
-namespace winnow {
+namespace winnow::detail {
 
-/// List s is `indices[offsets(s), offsets(s + 1))`.
-template <class MemorySpace>
-struct Segments {
-  Kokkos::View<std::int64_t*, MemorySpace> offsets;
-  Kokkos::View<std::int64_t*, MemorySpace> indices;
-};
-
-namespace detail {
 
 /// The count is `no_index` if a segment is bad. `bad_entry` then gets the place of one, if wanted.
 struct SegmentReport {
-  IndexSlots count;
-  IndexSlots bad_entry;
+  IndexArray count;
+  IndexArray bad_entry;
 };
 
 /// Whether an entry of the offsets keeps them ascending from 0 to the number of items.
@@ -49,5 +42,4 @@ template <class Exec, Source Offsets, Source S>
               ", but do not at entry " + std::to_string(bad_entry));
 }
 
-}  // namespace detail
-}  // namespace winnow
+}  // namespace winnow::detail

@@ -1,10 +1,9 @@
 // The threads that happen to reach one line together, in any kind of kernel and however divergent.
 #pragma once
 
-#include <winnow/detail/backend/single_lane.hpp>
+#include <winnow/detail/backend/groups.hpp>
 
 #include <atomic>
-#include <thread>
 
 namespace winnow::detail {
 
@@ -39,13 +38,13 @@ class ActiveLanes {
   }
 
   /// A number that few other warps have at the same time.
-  __device__ __forceinline__ static unsigned seat() {
-    constexpr unsigned warps_per_unit = 64;
+  __device__ __forceinline__ static unsigned warp_id() {
+    constexpr unsigned warps_per_multiprocessor = 64;
     unsigned unit = 0;
     unsigned warp = 0;
     asm volatile("mov.u32 %0, %%smid;" : "=r"(unit));
     asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
-    return unit * warps_per_unit + warp;
+    return unit * warps_per_multiprocessor + warp;
   }
 
  private:
@@ -71,56 +70,17 @@ class ActiveLanes {
 
   KOKKOS_FUNCTION static Prefix<index_t> scan(index_t value) { return {0, value}; }
 
-  KOKKOS_FUNCTION static unsigned seat() {
+  KOKKOS_FUNCTION static unsigned warp_id() {
 #if defined(WINNOW_DEVICE_CODE)
     return 0;
 #else
-    static std::atomic<unsigned> seats_taken{0};
-    thread_local const unsigned own = seats_taken++;
+    static std::atomic<unsigned> ids_taken{0};
+    thread_local const unsigned own = ids_taken++;
     return own;
 #endif
   }
 };
 
 #endif
-
-/// Takes what `release_word` left at `address`, and leaves `replacement`.
-KOKKOS_FORCEINLINE_FUNCTION int take_word(int* address, int replacement) {
-#if defined(WINNOW_HOST_CODE)
-  return __atomic_exchange_n(address, replacement, __ATOMIC_ACQUIRE);
-#else
-  return Kokkos::atomic_exchange(address, replacement);
-#endif
-}
-
-/// After `take_word`, makes visible what was written before the word's release.
-KOKKOS_FORCEINLINE_FUNCTION void acquire_taken() {
-#if !defined(WINNOW_HOST_CODE)
-  Kokkos::memory_fence();
-#endif
-}
-
-/// Takes a lock that `release_word(address, 0)` gives back. Only for CPU threads.
-KOKKOS_FORCEINLINE_FUNCTION void take_lock([[maybe_unused]] int* address) {
-#if !defined(WINNOW_DEVICE_CODE)
-  // A lock is held for less time than yielding takes, unless its holder has lost its core.
-  constexpr unsigned spins_per_yield = 1 << 15;
-  for (unsigned spins = 1; load_relaxed(address) != 0 || take_word(address, 1) != 0; ++spins) {
-    if (spins % spins_per_yield == 0) std::this_thread::yield();
-  }
-  acquire_taken();
-#endif
-}
-
-KOKKOS_FORCEINLINE_FUNCTION void release_word(int* address, int value) {
-#if defined(WINNOW_HOST_CODE)
-  __atomic_store_n(address, value, __ATOMIC_RELEASE);
-#elif defined(WINNOW_CUDA_CODE)
-  asm volatile("st.release.gpu.s32 [%0], %1;" : : "l"(address), "r"(value) : "memory");
-#else
-  Kokkos::memory_fence();
-  store_relaxed(address, value);
-#endif
-}
 
 }  // namespace winnow::detail

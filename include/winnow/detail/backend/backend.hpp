@@ -14,39 +14,60 @@ namespace winnow::detail {
 /// The GPU threads that meet in memory at once, whether or not their team has warps.
 inline constexpr int gpu_lanes = 32;
 
-template <class Exec, int Size, int PerUnit>
-struct TeamOf {
+/// The teams and the description of an execution space that has no native form.
+template <class Exec>
+struct Backend {
 #if defined(WINNOW_PORTABLE_ONLY)
   using OnCpu = PortableTeam<Exec, 1>;
 #else
   using OnCpu = HostTeam;
 #endif
-  using type =
+  template <int Size, int PerMultiprocessor>
+  using Team =
       std::conditional_t<is_cpu<Exec>, OnCpu, PortableTeam<Exec, min(Size, portable_team_size)>>;
+
+  static DeviceInfo info(const Exec& exec) {
+    return is_cpu<Exec> ? cpu_info(exec.concurrency()) : portable_gpu_info(exec.concurrency());
+  }
 };
 
 #if defined(WINNOW_NATIVE_CUDA)
-template <int Size, int PerUnit>
-struct TeamOf<Kokkos::Cuda, Size, PerUnit> {
-  using type = CudaTeam<Size, PerUnit>;
+template <>
+struct Backend<Kokkos::Cuda> {
+  template <int Size, int PerMultiprocessor>
+  using Team = CudaTeam<Size, PerMultiprocessor>;
+
+  static DeviceInfo info(const Kokkos::Cuda& exec) { return cuda_info(exec); }
 };
 #endif
 
-/// The team of a kernel that is tuned for PerUnit teams of Size threads on a GPU multiprocessor.
-template <class Exec, int Size, int PerUnit>
-using team_t = typename TeamOf<Exec, Size, PerUnit>::type;
+template <class Exec>
+DeviceInfo device_info(const Exec& exec) {
+  return Backend<Exec>::info(exec);
+}
+
+/// The team of a kernel that is tuned for Shape.
+template <class Exec, const TeamShape& Shape>
+using team_t = typename Backend<Exec>::template Team<Shape.size, Shape.per_multiprocessor>;
+
+template <AnyTeam Team, class Exec>
+int resident_teams(const Exec& exec, index_t team_bytes = 0) {
+  return device_info(exec).resident_teams(Team::shape, team_bytes);
+}
 
 /// A source or a producer that says that it only reads memory, and calls no code of the user's.
 template <class Reader>
 concept OnlyReads = Reader::only_reads;
 
-/// As `team_t`, for a large team that reads through Reader. Where that may call a function with any
-/// number of registers, as many threads form small teams.
-template <class Exec, int Size, int PerUnit, class Reader>
-using large_team_t =
-    std::conditional_t<links_device_code && !OnlyReads<Reader>,
-                       team_t<Exec, portable_team_size, Size * PerUnit / portable_team_size>,
-                       team_t<Exec, Size, PerUnit>>;
+template <class Exec, const TeamShape& Shape, bool CallsUserCode>
+struct LargeTeamOf {
+  static constexpr TeamShape shape = linkable_shape(Shape, CallsUserCode);
+  using type = typename Backend<Exec>::template Team<shape.size, shape.per_multiprocessor>;
+};
+
+/// As `team_t`, for a team of over `portable_team_size` threads that reads through Reader.
+template <class Exec, const TeamShape& Shape, class Reader>
+using large_team_t = typename LargeTeamOf<Exec, Shape, !OnlyReads<Reader>>::type;
 
 #if KOKKOS_VERSION >= 40100 && defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
 /// Host memory that a device kernel can write.

@@ -1,4 +1,4 @@
-// Teams on CUDA: thread blocks, launched by Kokkos. HostTeam documents the interface.
+// Teams on CUDA: thread blocks, launched by Kokkos.
 #pragma once
 
 #include <winnow/detail/backend/cuda_warp.hpp>
@@ -11,42 +11,53 @@ inline constexpr int most_block_threads = 1024;
 
 /// The threads of a multiprocessor on the GPU that is being compiled for, or fewer.
 #if __CUDA_ARCH__ == 750
-inline constexpr int unit_threads = most_block_threads;
+inline constexpr int multiprocessor_threads = most_block_threads;
 #else
-inline constexpr int unit_threads = 1536;
+inline constexpr int multiprocessor_threads = 1536;
 #endif
 
-/// The launch bound that gives PerUnit teams of Size threads their registers. Zero is no bound.
-template <int Size, int PerUnit>
-inline constexpr int least_blocks = may_bound_registers<Size> ? min(PerUnit, unit_threads / Size)
+/// The launch bound that gives PerMultiprocessor teams of Size threads their registers. Zero is no bound.
+template <int Size, int PerMultiprocessor>
+inline constexpr int least_blocks = may_bound_registers<Size> ? min(PerMultiprocessor, multiprocessor_threads / Size)
                                                               : 0;
 
-template <class Team, int PerUnit, class Kernel>
+template <class Team, int PerMultiprocessor, class Kernel>
 __global__ __launch_bounds__(
     Team::size,
-    (least_blocks<Team::size, PerUnit>)) static void run_with_memory(const Kernel kernel) {
+    (least_blocks<Team::size, PerMultiprocessor>)) static void run_with_memory(const Kernel kernel) {
   extern __shared__ uint4 team_memory[];
   kernel(Team{}, reinterpret_cast<std::byte*>(team_memory));
+}
+
+inline DeviceInfo cuda_info(const Kokkos::Cuda& exec) {
+  const cudaDeviceProp& gpu = exec.cuda_device_prop();
+  return {.kind = DeviceKind::native_gpu,
+          .multiprocessors = gpu.multiProcessorCount,
+          .threads_per_multiprocessor = gpu.maxThreadsPerMultiProcessor,
+          .lanes = CudaWarp::lanes,
+          .shared_bytes = static_cast<index_t>(gpu.sharedMemPerMultiprocessor),
+          .most_team_bytes = static_cast<index_t>(gpu.sharedMemPerBlockOptin),
+          .cache_bytes = gpu.l2CacheSize,
+          .has_forward_progress = true};
 }
 
 struct NativeLaunch {
   int teams;
   int team_size;
   index_t bytes;       ///< of dynamic shared memory
-  index_t most_bytes;  ///< that any launch of the kernel may ask for
 };
 
 /// Enqueues a kernel with one parameter, and tells Kokkos's tools of it.
 void launch_natively(const Kokkos::Cuda& exec, const char* label, const void* function,
                      const void* parameter, const NativeLaunch& shape);
 
-/// A thread gets the registers that let PerUnit teams share a multiprocessor.
-template <int Size, int PerUnit>
+/// A thread gets the registers that let PerMultiprocessor teams share a multiprocessor.
+template <int Size, int PerMultiprocessor>
 class CudaTeam {
-  // Kokkos refuses `LaunchBounds<Size, PerUnit>` on a GPU whose shared memory holds fewer teams.
+  // Kokkos refuses `LaunchBounds<Size, PerMultiprocessor>` on a GPU whose shared memory holds fewer teams.
   // One block of all their threads gives the compiler the same bound on registers.
   using Bounds = std::conditional_t<may_bound_registers<Size>,
-                                    Kokkos::LaunchBounds<min(Size* PerUnit, most_block_threads), 1>,
+                                    Kokkos::LaunchBounds<min(Size* PerMultiprocessor, most_block_threads), 1>,
                                     Kokkos::LaunchBounds<Size, 0>>;
   using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Bounds>;
 
@@ -54,8 +65,12 @@ class CudaTeam {
   using Warp = CudaWarp;
   static constexpr int size = Size;
 
+  static constexpr TeamShape shape{Size, PerMultiprocessor};
+  static constexpr bool is_serial = false;
+  static constexpr bool has_warps = true;
+  static constexpr bool has_native_launch = true;
   /// Blocks start in the order of their index and run to their end.
-  static constexpr bool may_wait = true;
+  static constexpr bool has_forward_progress = true;
 
   __device__ __forceinline__ static int index() { return static_cast<int>(blockIdx.x); }
   __device__ __forceinline__ static int count() { return static_cast<int>(gridDim.x); }
@@ -104,28 +119,9 @@ class CudaTeam {
     return shared_fetch_add(address, value);
   }
 
-  static int resident(const Kokkos::Cuda& exec, index_t shared_bytes = 0) {
-    const cudaDeviceProp& device = exec.cuda_device_prop();
-    const index_t fitting =
-        static_cast<index_t>(device.sharedMemPerMultiprocessor) / (shared_bytes + reserved_bytes);
-    return device.multiProcessorCount * static_cast<int>(clamp(fitting, 1, per_unit(exec)));
-  }
-
   template <class Kernel>
   static void launch(const Kokkos::Cuda& exec, const char* label, int teams, const Kernel& kernel) {
     enqueue(label, Policy(exec, teams, Size), Launched<Kernel>{kernel});
-  }
-
-  /// The teams for which a multiprocessor has threads.
-  static int per_unit(const Kokkos::Cuda& exec) {
-    return min(PerUnit, exec.cuda_device_prop().maxThreadsPerMultiProcessor / Size);
-  }
-
-  /// The most shared memory that each of `teams` teams on one multiprocessor can have.
-  static index_t most_memory(const Kokkos::Cuda& exec, int teams) {
-    constexpr index_t granule = 1 << 10;
-    const auto all = static_cast<index_t>(exec.cuda_device_prop().sharedMemPerBlockOptin);
-    return all / teams / granule * granule - reserved_bytes;
   }
 
   /// Enqueues `kernel(team, memory)`. Kokkos cannot ask for over 48 KiB of shared memory.
@@ -137,9 +133,9 @@ class CudaTeam {
       // Atomics on large types take locks, which each file's device code must be told of.
       desul::ensure_cuda_lock_arrays_on_device();
 #endif
-      const auto function = run_with_memory<CudaTeam, PerUnit, Passed>;
+      const auto function = run_with_memory<CudaTeam, PerMultiprocessor, Passed>;
       launch_natively(exec, label, reinterpret_cast<const void*>(function), &passed,
-                      {teams, Size, bytes, most_memory(exec, 1)});
+                      {teams, Size, bytes});
     });
   }
 
@@ -156,8 +152,6 @@ class CudaTeam {
  private:
   static constexpr int warps = Size / Warp::lanes;
 
-  /// The shared memory that the driver and the collectives take of each team.
-  static constexpr index_t reserved_bytes = 2 << 10;
 
   /// Gives lane w the value of warp w, and the lanes past the last warp `padding`.
   template <class T>

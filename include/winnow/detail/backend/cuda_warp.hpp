@@ -1,7 +1,7 @@
-// A warp of 32 CUDA threads. SingleLane documents the interface.
+// A warp of 32 CUDA threads.
 #pragma once
 
-#include <winnow/detail/backend/single_lane.hpp>
+#include <winnow/detail/backend/groups.hpp>
 
 namespace winnow::detail {
 
@@ -16,17 +16,16 @@ struct CudaWarp {
 
   __device__ __forceinline__ static bool any(bool flag) { return __any_sync(all_lanes, flag) != 0; }
 
-  __device__ __forceinline__ static std::uint32_t ballot(bool flag) {
-    return __ballot_sync(all_lanes, flag);
+  __device__ __forceinline__ static LaneMask ballot(bool flag) { return LaneMask(__ballot_sync(all_lanes, flag));
   }
 
   /// The match instruction slows down with the number of different values; votes do not.
-  __device__ __forceinline__ static std::uint32_t match(std::uint32_t value, int bits) {
+  __device__ __forceinline__ static LaneMask match(std::uint32_t value, int bits) {
     std::uint32_t peers = same_bit<0>(value) & same_bit<1>(value) & same_bit<2>(value) &
                           same_bit<3>(value) & same_bit<4>(value);
-    if (bits <= 5) return peers;
+    if (bits <= 5) return LaneMask(peers);
     peers &= same_bit<5>(value) & same_bit<6>(value);
-    return bits <= 7 ? peers : peers & same_bit<7>(value);
+    return LaneMask(bits <= 7 ? peers : peers & same_bit<7>(value));
   }
 
   /// Written in PTX, since the compiler would derive the predicate twice.

@@ -1,8 +1,8 @@
 // The one way in which a kernel that may run on a GPU is launched.
 #pragma once
 
-#include <winnow/detail/backend/stream.hpp>
-#include <winnow/detail/base/numbers.hpp>
+#include <winnow/detail/backend/device_info.hpp>
+#include <winnow/detail/backend/scratch_bytes.hpp>
 
 #include <mutex>
 
@@ -13,17 +13,6 @@ inline std::mutex device_launch_mutex;
 
 /// What every GPU takes as the parameters of a kernel, 4 KiB, less what Kokkos adds to a functor.
 inline constexpr std::size_t most_parameter_bytes = 3584;
-
-/// The largest team that every GPU can launch, however many registers its threads take.
-inline constexpr int portable_team_size = 256;
-
-/// Whether a kernel may call a function that was compiled apart from it. The compiler cannot fit
-/// such a function into fewer registers, and the linker refuses it if it takes too many.
-#if defined(KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
-inline constexpr bool links_device_code = true;
-#else
-inline constexpr bool links_device_code = false;
-#endif
 
 /// Larger teams need a bound on registers, and so get no code of the user's that may be linked.
 template <int Size>

@@ -2,19 +2,8 @@
 // plain C++, and a portable form, chosen by the code being generated.
 #pragma once
 
+#include <winnow/detail/base/compiler.hpp>
 #include <winnow/detail/base/numbers.hpp>
-
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
-// Register arrays on a GPU need constant subscripts. CPU compilers vectorise the rolled loop.
-#define WINNOW_UNROLL _Pragma("unroll")
-#define WINNOW_UNROLL_TWICE _Pragma("unroll 2")
-#define WINNOW_DO_NOT_UNROLL _Pragma("unroll 1")
-#define WINNOW_DEVICE_CODE
-#else
-#define WINNOW_UNROLL
-#define WINNOW_UNROLL_TWICE
-#define WINNOW_DO_NOT_UNROLL
-#endif
 
 #if !defined(WINNOW_PORTABLE_ONLY)
 #if defined(__CUDA_ARCH__)
@@ -22,14 +11,6 @@
 #elif !defined(WINNOW_DEVICE_CODE) && defined(__GNUC__)
 #define WINNOW_HOST_CODE
 #endif
-#endif
-
-#if defined(__GNUC__)
-#define WINNOW_INLINE_ALL_CALLS __attribute__((flatten))
-#define WINNOW_DO_NOT_INLINE __attribute__((noinline))
-#else
-#define WINNOW_DO_NOT_INLINE
-#define WINNOW_INLINE_ALL_CALLS
 #endif
 
 #if defined(WINNOW_HOST_CODE) && defined(__SSE2__)
@@ -237,6 +218,21 @@ KOKKOS_FORCEINLINE_FUNCTION T shared_fetch_add(T* address, T value) {
   }
 #else
   return Kokkos::atomic_fetch_add(address, value);
+#endif
+}
+
+/// An atomic addition to global memory whose line outlasts streamed input in a GPU's cache, until it
+/// is next accessed in the plain way.
+KOKKOS_FORCEINLINE_FUNCTION void add_and_keep(std::uint64_t* address, std::uint64_t amount) {
+#if defined(WINNOW_CUDA_CODE) && __CUDA_ARCH__ >= 800
+  std::uint64_t policy = 0;
+  asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("red.global.add.L2::cache_hint.u64 [%0], %1, %2;"
+               :
+               : "l"(address), "l"(amount), "l"(policy)
+               : "memory");
+#else
+  Kokkos::atomic_add(address, amount);
 #endif
 }
 

@@ -1,4 +1,4 @@
-// Teams in pure Kokkos, for every back end without a native form. HostTeam documents the interface.
+// Teams in pure Kokkos, for every back end without a native form.
 #pragma once
 
 #include <winnow/detail/backend/device_launch.hpp>
@@ -14,7 +14,11 @@ class PortableTeam {
  public:
   using Warp = SingleLane;
   static constexpr int size = Size;
-  static constexpr bool may_wait = false;
+  static constexpr TeamShape shape{Size, 1};
+  static constexpr bool is_serial = Size == 1;
+  static constexpr bool has_warps = false;
+  static constexpr bool has_forward_progress = false;
+  static constexpr bool has_native_launch = false;
 
   KOKKOS_FUNCTION explicit PortableTeam(const Member& member) : member_(member) {}
 
@@ -45,10 +49,6 @@ class PortableTeam {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T fetch_add(T* address, T value) {
     return shared_fetch_add(address, value);
-  }
-
-  static int resident(const Exec& exec, index_t /*shared_bytes*/ = 0) {
-    return max(exec.concurrency() / Size, 1);
   }
 
   template <class Kernel>

@@ -1,7 +1,6 @@
 // Where and when the kernels of an execution-space instance run.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
 #include <winnow/detail/base/scratch_pool.hpp>
 
 namespace winnow::detail {
@@ -59,34 +58,5 @@ void checked_launch([[maybe_unused]] const char* label, const Launch& launch) {
     launch();
   }
 }
-
-/// Memory in Space for the kernels that are enqueued on one instance during this object's life.
-template <class Exec, class Space = typename Exec::memory_space>
-class ScratchBytes {
- public:
-  WINNOW_DO_NOT_INLINE ScratchBytes(const Exec& exec, std::size_t bytes,
-                                    Contents contents = Contents::undefined)
-      : exec_(exec),
-        lease_({typeid(ScratchBytes*), stream_of(exec), bytes, contents, allocate, &exec_}) {}
-
-  ScratchBytes(const ScratchBytes&) = delete;
-  ScratchBytes& operator=(const ScratchBytes&) = delete;
-  WINNOW_DO_NOT_INLINE ~ScratchBytes() {}
-
-  const ScratchLease* operator->() const { return &lease_; }
-
- private:
-  static ScratchMemory allocate(const void* exec, std::size_t bytes) {
-    auto words = std::make_shared<Kokkos::View<std::uint32_t*, Space>>(
-        Kokkos::view_alloc(*static_cast<const Exec*>(exec), Kokkos::WithoutInitializing,
-                           std::string("winnow::scratch")),
-        bytes / sizeof(std::uint32_t));
-    auto* data = reinterpret_cast<std::byte*>(words->data());
-    return {std::move(words), data, bytes};
-  }
-
-  Exec exec_;
-  ScratchLease lease_;
-};
 
 }  // namespace winnow::detail

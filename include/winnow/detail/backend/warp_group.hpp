@@ -1,14 +1,14 @@
-// A group is the threads that work on one thing together: a team, or one warp of it.
+// One warp as a group, for code that a warp or a whole team may run.
 #pragma once
 
-#include <winnow/detail/backend/single_lane.hpp>
+#include <winnow/detail/backend/groups.hpp>
 
 namespace winnow::detail {
 
-/// A warp under the names of a team. Only `barrier` orders its accesses to memory.
-template <class Warp>
+template <AnyWarp Warp>
 struct WarpGroup : Warp {
   static constexpr int size = Warp::lanes;
+  static constexpr bool is_serial = size == 1;
 
   KOKKOS_FORCEINLINE_FUNCTION static int rank() { return Warp::lane(); }
 };

@@ -19,7 +19,7 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
                                           std::int64_t n_columns, const std::string& context);
 
 /// Throws `std::overflow_error` for `count` entries whose counts or exact sums have wrapped around.
-[[noreturn]] void throw_target_overflow(const char* call, std::int64_t count, std::int64_t strays,
+[[noreturn]] void throw_target_overflow(const char* call, std::int64_t count, std::int64_t bad_bins,
                                         const std::string& context);
 
 /// Throws `std::length_error` for an AppendQueue that was offered `attempted` items.

@@ -1,6 +1,7 @@
 // The bytes that a View covers, for telling whether two arguments overlap.
 #pragma once
 
+#include <winnow/detail/base/kokkos_versions.hpp>
 #include <winnow/detail/base/numbers.hpp>
 
 #include <array>

@@ -1,7 +1,8 @@
 // A box of integer points, numbered in row-major order.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/base/compiler.hpp>
+#include <winnow/detail/base/numbers.hpp>
 
 namespace winnow::detail {
 

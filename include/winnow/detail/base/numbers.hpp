@@ -1,7 +1,7 @@
 // Index type and small arithmetic that device code can call.
 #pragma once
 
-#include <winnow/detail/base/kokkos_versions.hpp>
+#include <winnow/concepts.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -9,23 +9,13 @@
 #include <limits>
 #include <type_traits>
 
-namespace winnow {
+namespace winnow::detail {
 
-/// The index reported where there is no item.
-inline constexpr std::int64_t no_index = -1;
-
-/// An item type that has an order: an 8- to 64-bit integer, `bool`, `float` or `double`.
-template <class T>
-concept Number = (std::integral<T> || std::same_as<T, float> ||
-                  std::same_as<T, double>)&&sizeof(T) <= sizeof(std::int64_t);
-
-/// An integer type that can hold an index or a count.
-template <class T>
-concept IndexNumber = Number<T> && std::integral<T> && !std::same_as<T, bool>;
-
-namespace detail {
 
 using index_t = std::int64_t;
+
+/// The most items of one source: 4.4e12. Counts share 64-bit words with flags.
+inline constexpr index_t most_items = index_t{1} << 42;
 
 /// Items per word of a mask.
 inline constexpr int word_bits = 32;
@@ -121,5 +111,12 @@ KOKKOS_FORCEINLINE_FUNCTION Range share_of(index_t count, index_t part, index_t 
   return {first, first + each + (part < longer ? 1 : 0)};
 }
 
-}  // namespace detail
-}  // namespace winnow
+/// The largest power of two, from 1 to `most`, of items that fit in `bytes`.
+constexpr int items_within(std::size_t bytes, std::size_t item_bytes, int most) {
+  return min(1 << (bit_width(max(bytes / item_bytes, 1)) - 1), most);
+}
+
+
+
+
+}  // namespace winnow::detail

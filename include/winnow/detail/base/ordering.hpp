@@ -6,8 +6,6 @@
 
 namespace winnow::detail {
 
-enum class Direction { smallest, largest };
-
 template <class T, Direction Best>
 struct Ordering;
 

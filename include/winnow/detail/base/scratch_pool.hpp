@@ -8,16 +8,8 @@
 #include <stdexcept>
 #include <typeindex>
 
-namespace winnow {
+namespace winnow::detail {
 
-/// Frees the scratch memory that no running call holds. Later calls allocate it again.
-/// A CUDA graph that captured a Winnow call must not be replayed afterwards.
-void release_scratch();
-
-/// The bytes of scratch memory held now, over all memory spaces and instances.
-std::size_t scratch_bytes();
-
-namespace detail {
 
 /// Frees the blocks that neither a running call nor a graph uses. Returns whether there were any.
 bool free_idle_scratch();
@@ -102,5 +94,4 @@ class ScratchLease {
   int exceptions_ = std::uncaught_exceptions();
 };
 
-}  // namespace detail
-}  // namespace winnow
+}  // namespace winnow::detail

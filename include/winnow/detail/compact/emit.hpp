@@ -11,33 +11,33 @@ namespace winnow::detail {
 
 /// A warp's hits on their way out. Lanes find hits word by word but emit them slot by slot, so
 /// that their stores are adjacent at every density.
-template <class Team, class Emitter>
+template <AnyTeam Team, class Emitter>
 class HitStage {
   using Warp = typename Team::Warp;
-  static constexpr int capacity = Team::size == 1 ? 1024 : Warp::lanes * word_bits;
-  static constexpr int fetches_in_flight = Team::size == 1 ? 1 : Emitter::fetches_in_flight;
+  static constexpr int capacity = Team::is_serial ? tuned::cpu_staged_hits : Warp::lanes * word_bits;
+  static constexpr int fetches_in_flight = Team::is_serial ? 1 : Emitter::fetches_in_flight;
 
-  /// Skipping a bank every 64 entries keeps lanes with equal numbers of hits on different banks.
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr unsigned padded(unsigned entry) {
-    return Warp::lanes == 1 ? entry : entry + entry / 64 * 2;
+  /// Skipping a bank every 64 distances keeps lanes with equal numbers of hits on different banks.
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr unsigned padded(unsigned hit) {
+    return Team::has_warps ? hit + hit / 64 * 2 : hit;
   }
 
  public:
   /// The distances of the hits from the warp's first item.
-  using Entries = std::uint16_t[padded(capacity)];
+  using Distances = std::uint16_t[padded(capacity)];
   static_assert(Tiling<Team>::most_spans * Tiling<Team>::span_items <= 1 << 16);
 
-  KOKKOS_FORCEINLINE_FUNCTION HitStage(const Emitter& emitter, Entries& entries, index_t first_item,
+  KOKKOS_FORCEINLINE_FUNCTION HitStage(const Emitter& emitter, Distances& distances, index_t first_item,
                                        index_t first_slot)
-      : emitter_(emitter), entries_(entries), first_item_(first_item), next_slot_(first_slot) {}
+      : emitter_(emitter), distances_(distances), first_item_(first_item), next_slot_(first_slot) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(int span, std::uint32_t word) {
     if (!Warp::any(word != 0)) return;
     const Prefix<int> hits = Warp::scan(popcount(word));
     if (staged_ + hits.total > capacity) flush();
     const int word_first = (span * Warp::lanes + Warp::lane()) * word_bits;
-    for (unsigned entry = staged_ + hits.before; word != 0; word &= word - 1, ++entry) {
-      entries_[padded(entry)] = static_cast<std::uint16_t>(word_first + lowest_bit(word));
+    for (unsigned hit = staged_ + hits.before; word != 0; word &= word - 1, ++hit) {
+      distances_[padded(hit)] = static_cast<std::uint16_t>(word_first + lowest_bit(word));
     }
     staged_ += hits.total;
   }
@@ -54,7 +54,7 @@ class HitStage {
     for (int i = 0; i < count; ++i) {
       if (staged_ + word_bits > capacity) flush();
       const auto first = static_cast<std::uint16_t>(nonzero[i] * word_bits);
-      staged_ += list_bits(words[nonzero[i]][0], first, entries_ + staged_);
+      staged_ += list_bits(words[nonzero[i]][0], first, distances_ + staged_);
     }
   }
 
@@ -65,13 +65,13 @@ class HitStage {
       decltype(emitter_.fetch(first_item_)) fetched[fetches_in_flight]{};
       WINNOW_UNROLL
       for (int j = 0; j < fetches_in_flight; ++j) {
-        const int entry = first + j * Warp::lanes;
-        if (entry < count) fetched[j] = emitter_.fetch(first_item_ + entries_[padded(entry)]);
+        const int hit = first + j * Warp::lanes;
+        if (hit < count) fetched[j] = emitter_.fetch(first_item_ + distances_[padded(hit)]);
       }
       WINNOW_UNROLL
       for (int j = 0; j < fetches_in_flight; ++j) {
-        const int entry = first + j * Warp::lanes;
-        if (entry < count) emitter_.store(next_slot_ + entry, fetched[j]);
+        const int hit = first + j * Warp::lanes;
+        if (hit < count) emitter_.store(next_slot_ + hit, fetched[j]);
       }
     }
     Warp::barrier();
@@ -81,21 +81,21 @@ class HitStage {
 
  private:
   const Emitter& emitter_;
-  Entries& entries_;
+  Distances& distances_;
   index_t first_item_;
   index_t next_slot_;
   int staged_ = 0;
 };
 
 /// A tile's way from the source to the output, which keeps only its mask in between.
-template <class Team, class Marker, class Emitter>
+template <AnyTeam Team, class Marker, class Emitter>
 struct TileAsMask {
   using Warp = typename Team::Warp;
   using Stage = HitStage<Team, Emitter>;
 
   struct Shared {
     std::uint32_t words[2][Tiling<Team>::most_spans][Team::size];
-    typename Stage::Entries entries[Team::size / Warp::lanes];
+    typename Stage::Distances distances[Team::size / Warp::lanes];
   };
 
   /// What a thread holds of a tile from `mark` until `keep`.
@@ -130,9 +130,9 @@ struct TileAsMask {
   KOKKOS_FORCEINLINE_FUNCTION void emit(const Team& team, Shared& shared, int tile, int turn,
                                         const Prefix<int>& hits, index_t first_slot) const {
     if (hits.total == 0) return;
-    Stage stage(emitter, shared.entries[team.rank() / Warp::lanes], tiling.warp_first(team, tile),
+    Stage stage(emitter, shared.distances[team.rank() / Warp::lanes], tiling.warp_first(team, tile),
                 first_slot + Warp::shuffle(hits.before, 0));
-    if constexpr (Team::size == 1) {
+    if constexpr (Team::is_serial) {
       stage.add_without_branches(shared.words[turn], tiling.spans);
     } else {
       for (int span = 0; span < tiling.spans; ++span) {
@@ -144,7 +144,7 @@ struct TileAsMask {
 };
 
 /// Emits one tile per team, from the slots that an earlier kernel counted.
-template <class Team, class Tiles>
+template <AnyTeam Team, class Tiles>
 struct EmitKernel {
   using Shared = typename Tiles::Shared;
 

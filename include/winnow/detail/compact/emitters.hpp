@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/tuning/compact.hpp>
 
 namespace winnow::detail {
 
@@ -14,7 +15,7 @@ struct FetchIndex {
 
 template <class Index>
 struct EmitIndices : FetchIndex {
-  Slots<Index> out;
+  StridedArray<Index> out;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return out.size; }
   KOKKOS_FORCEINLINE_FUNCTION void store(index_t slot, index_t index) const {
@@ -25,7 +26,7 @@ struct EmitIndices : FetchIndex {
 template <class Index, int Rank>
 struct EmitCoordinates : FetchIndex {
   Grid<Rank> grid;
-  Slots<Index> first_column;
+  StridedArray<Index> first_column;
   index_t column_stride;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return first_column.size; }
@@ -42,16 +43,16 @@ template <int Rank, AnyView View>
 EmitCoordinates<item_t<View>, Rank> emit_coordinates(const Grid<Rank>& grid, const View& out) {
   const auto stride = [&](int d) { return static_cast<index_t>(out.stride(d)); };
   return {
-      {}, grid, {slots_of(out).data, stride(0), static_cast<index_t>(out.extent(0))}, stride(1)};
+      {}, grid, {array_of(out).data, stride(0), static_cast<index_t>(out.extent(0))}, stride(1)};
 }
 
 template <class Items>
 struct EmitValues {
   using T = typename Items::value_type;
-  static constexpr int fetches_in_flight = items_within(gpu_batch_bytes, sizeof(T), 8);
+  static constexpr int fetches_in_flight = items_within(tuned::gpu_batch_bytes, sizeof(T), tuned::most_fetched_values);
 
   Items items;
-  Slots<T> out;
+  StridedArray<T> out;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return out.size; }
   KOKKOS_FORCEINLINE_FUNCTION T fetch(index_t index) const { return items(index); }

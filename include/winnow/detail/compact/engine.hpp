@@ -4,8 +4,6 @@
 #include <winnow/detail/compact/emit.hpp>
 #include <winnow/detail/compact/mark.hpp>
 #include <winnow/detail/compact/one_pass.hpp>
-#include <winnow/core/predicates.hpp>
-#include <winnow/detail/memory/scratch.hpp>
 
 namespace winnow::detail {
 
@@ -18,12 +16,14 @@ class MarkedHits {
  public:
   /// Enqueues the first pass, which writes the number of hits to `total`.
   template <class Marker>
-  MarkedHits(const Exec& exec, const Marker& marker, IndexSlots total)
-      : MarkedHits(exec, marker, total, choose_tiling<Team>(exec, marker), nullptr) {}
+  MarkedHits(const Exec& exec, const Marker& marker, IndexArray total)
+      : MarkedHits(exec, marker, total,
+                   tiling_of<Team>(plan_compaction(exec, marker, CompactOutput::counted_hits)),
+                   nullptr) {}
 
   /// The same for a section of the tiles. `running` carries the number of hits between sections.
   template <class Marker>
-  MarkedHits(const Exec& exec, const Marker& marker, IndexSlots total, const Tiling<Team>& tiling,
+  MarkedHits(const Exec& exec, const Marker& marker, IndexArray total, const Tiling<Team>& tiling,
              index_t* running)
       : exec_(exec),
         tiling_(tiling),
@@ -63,32 +63,23 @@ class MarkedHits {
   StoredWords mask_;
 };
 
-/// One launch and no stored mask, for back ends whose teams may wait for each other.
-template <class Exec, class Marker, class Emitter>
-void compact_in_one_pass(const Exec& exec, const Marker& marker, const Emitter& emitter,
-                         IndexSlots total) {
-  using Team = compact_team_t<Exec>;
-  const Tiling<Team> tiling = choose_tiling<Team>(exec, marker);
-  launch_one_pass<Team>(exec, TileAsMask<Team, Marker, Emitter>{marker, tiling, emitter},
-                        tiling.tiles, total);
-}
-
 /// Enqueues the emitting of all hits that fit, and the writing of their full number to `total`.
 template <class Exec, class Marker, class Emitter>
-void compact(const Exec& exec, const Marker& marker, const Emitter& emitter, IndexSlots total) {
-  if constexpr (compact_team_t<Exec>::may_wait) {
-    compact_in_one_pass(exec, marker, emitter, total);
+void compact(const Exec& exec, const Marker& marker, const Emitter& emitter, IndexArray total) {
+  using Team = compact_team_t<Exec>;
+  const CompactPlan plan = plan_compaction(exec, marker, CompactOutput::hits);
+  if constexpr (Team::has_forward_progress) {
+    if (plan.strategy != CompactStrategy::one_pass) throw_unavailable_strategy();
+    launch_one_pass<Team>(exec,
+                          TileAsMask<Team, Marker, Emitter>{marker, tiling_of<Team>(plan), emitter},
+                          plan.tiles, total);
   } else {
-    // Sections bound the stored mask, and keep it in a cache between the passes.
-    constexpr index_t section_words = 1 << 20;
-    const auto all = choose_tiling<compact_team_t<Exec>>(exec, marker);
-    const auto most = static_cast<int>(
-        max(section_words / all.words_per_tile(), compact_team_t<Exec>::resident(exec)));
+    if (plan.strategy != CompactStrategy::two_passes) throw_unavailable_strategy();
     const Scratch<index_t, Exec> running(exec, 1);
-    for (int first = 0; first < all.tiles; first += most) {
-      MarkedHits<Exec>(exec, marker, total, {all.spans, min(all.tiles - first, most), first},
-                       running.data())
-          .emit(emitter);
+    for (int first = 0; first < plan.tiles; first += plan.tiles_per_section) {
+      const Tiling<Team> section{plan.spans, min(plan.tiles - first, plan.tiles_per_section),
+                                 first};
+      MarkedHits<Exec>(exec, marker, total, section, running.data()).emit(emitter);
     }
   }
 }
@@ -97,7 +88,7 @@ void compact(const Exec& exec, const Marker& marker, const Emitter& emitter, Ind
 template <class Exec, class Marker, class EmitterFor>
 void compact_to_size(const Exec& exec, const Marker& marker, EmitterFor&& emitter_for) {
   const Readback<index_t, Exec> total(exec);
-  const MarkedHits<Exec> hits(exec, marker, IndexSlots(total.data()));
+  const MarkedHits<Exec> hits(exec, marker, IndexArray(total.data()));
   const index_t count = total.wait();
   const auto emitter = emitter_for(count);
   if (count > 0) hits.emit(emitter);

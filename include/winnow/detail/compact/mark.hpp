@@ -1,9 +1,12 @@
 // The first half of compaction: writes the mask of the hits, and counts them per tile.
 #pragma once
 
-#include <winnow/detail/compact/mark_columns.hpp>
-#include <winnow/detail/compact/tiling.hpp>
 #include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/compact/mark_columns.hpp>
+#include <winnow/detail/memory/fill.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/primitives/scan.hpp>
+#include <winnow/detail/source/mask_words.hpp>
 
 namespace winnow::detail {
 
@@ -11,11 +14,11 @@ namespace winnow::detail {
 struct TileOffsets {
   index_t* offsets = nullptr;  ///< one more than the tiles
   int* arrived = nullptr;
-  IndexSlots total;
+  IndexArray total;
   index_t* running = nullptr;  ///< the number of hits in the sections so far
 };
 
-template <class Team, class Marker>
+template <AnyTeam Team, class Marker>
 struct MarkKernel {
   using Shared = NoSharedMemory;
 
@@ -29,7 +32,7 @@ struct MarkKernel {
     const index_t stored_words = words == nullptr ? 0 : word_count(marker.size());
     const index_t section_first = tiling.words_before();
     int hits = 0;
-    if (!is_called_off(marker)) {
+    if (!is_cancelled(marker)) {
       tiling.mark(team, team.index(), marker, [&](int span, std::uint32_t word) {
         const index_t at = first_word + span * Team::Warp::lanes;
         if (at < stored_words) words[at - section_first] = word;
@@ -49,7 +52,7 @@ struct MarkKernel {
   }
 };
 
-template <class Team, class Exec, class Marker>
+template <AnyTeam Team, class Exec, class Marker>
 void launch_mark(const Exec& exec, const Marker& marker, const Tiling<Team>& tiling,
                  std::uint32_t* words, const TileOffsets& counts = {}) {
   Team::launch(exec, "winnow::compact::mark", tiling.tiles,
@@ -65,9 +68,10 @@ void write_mask(const Exec& exec, const Items& items, const Test& test, std::uin
       return mark_columns(exec, items, test, words);
     }
   }
-  constexpr int tile_bytes = 32 << 10;
   const TestedItems<Items, Test> marker{items, test};
-  launch_mark(exec, marker, choose_tiling<compact_team_t<Exec>>(exec, marker, tile_bytes), words);
+  launch_mark(exec, marker,
+              tiling_of<compact_team_t<Exec>>(plan_compaction(exec, marker, CompactOutput::mask)),
+              words);
 }
 
 }  // namespace winnow::detail

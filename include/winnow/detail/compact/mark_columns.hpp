@@ -1,7 +1,9 @@
 // Marks a column-major source in memory order, into a cleared mask in row-major order.
 #pragma once
 
+#include <winnow/detail/backend/launch.hpp>
 #include <winnow/detail/compact/tiling.hpp>
+#include <winnow/detail/source/walk.hpp>
 
 namespace winnow::detail {
 
@@ -17,10 +19,10 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to_mask(std::uint32_t* words, index_t first
 }
 
 /// A thread tests 32 items along a row, and its neighbours those of the next rows.
-template <class Team, class Items, class Test>
+template <AnyTeam Team, class Items, class Test>
 struct MarkStripsKernel {
   using Shared = NoSharedMemory;
-  using Walk = ColumnWalk<batch_shape_t<Team, Items, 1, mark_batch_bytes>, word_bits>;
+  using Walk = ColumnWalk<batch_shape_t<Team, Items, 1, tuned::mark_batch_bytes>, word_bits>;
 
   Items items;
   Test test;
@@ -29,9 +31,9 @@ struct MarkStripsKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     index_t tally = 0;
-    for_own_batches(team, walk, [&](Place place) {
-      tally += with_run_test(test, place.first, [&](const auto& run_test) {
-        add_to_mask(words, place.first, test_word<typename Walk::Shape>(items, place, run_test));
+    for_own_batches(team, walk, [&](BatchStart start) {
+      tally += with_run_test(test, start.first, [&](const auto& run_test) {
+        add_to_mask(words, start.first, test_word<typename Walk::Shape>(items, start, run_test));
       });
     });
     report_tally<typename Team::Warp>(test, tally);
@@ -56,7 +58,7 @@ KOKKOS_INLINE_FUNCTION void transpose_bits(std::uint32_t (&words)[word_bits]) {
 template <class Items, class Test>
 struct MarkBlock {
   using T = typename Items::value_type;
-  static constexpr int squares = 128;
+  static constexpr int squares = tuned::squares_per_block;
   static constexpr int block_rows = squares * word_bits;
 
   Items items;
@@ -109,7 +111,7 @@ template <class Exec, class Items, class Test>
 void mark_columns(const Exec& exec, const Items& items, const Test& test, std::uint32_t* words) {
   const index_t columns = items.row_length();
   const index_t rows = items.size() / columns;
-  if constexpr (is_cpu<Exec> && !LateTest<Test>) {
+  if constexpr (is_cpu<Exec> && !DeviceBoundTest<Test>) {
     if (items.grid.fastest == 0 && rows >= word_bits) {
       const MarkBlock<Items, Test> mark{items, test, rows, columns, words};
       return launch_range(exec, "winnow::compact::mark_blocks", mark.blocks(), mark);

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <winnow/detail/compact/packed_bytes.hpp>
-#include <winnow/detail/source/source.hpp>
-#include <winnow/detail/source/walk.hpp>
+#include <winnow/detail/source/batch.hpp>
+#include <winnow/detail/source/flat_source.hpp>
+#include <winnow/detail/tuning/compact.hpp>
 
 namespace winnow::detail {
 
@@ -12,14 +13,14 @@ namespace winnow::detail {
 /// consecutive items that a thread or warp marks from `first` on. That suits `bits_by` and keeps a
 /// `tally`, and the tallies of all runs are added to `*total_tally`.
 template <class Test>
-concept LateTest = requires(const Test& test) {
+concept DeviceBoundTest = requires(const Test& test) {
   test.for_run(index_t{0});
 };
 
 /// Calls `use(test)` with the test for a run of items, and returns its tally.
 template <class Test, class Use>
 KOKKOS_FORCEINLINE_FUNCTION int with_run_test(const Test& test, index_t first, const Use& use) {
-  if constexpr (LateTest<Test>) {
+  if constexpr (DeviceBoundTest<Test>) {
     const auto run_test = test.for_run(first);
     use(run_test);
     return run_test.tally;
@@ -30,10 +31,10 @@ KOKKOS_FORCEINLINE_FUNCTION int with_run_test(const Test& test, index_t first, c
 }
 
 /// All lanes of a warp call this together.
-template <class Warp, class Test>
+template <AnyWarp Warp, class Test>
 KOKKOS_FORCEINLINE_FUNCTION void report_tally([[maybe_unused]] const Test& test,
                                               [[maybe_unused]] index_t tally) {
-  if constexpr (LateTest<Test>) {
+  if constexpr (DeviceBoundTest<Test>) {
     if (!Warp::any(tally != 0)) return;
     const index_t in_warp = Warp::scan(tally).total;
     if (Warp::lane() == 0) Kokkos::atomic_add(test.total_tally, in_warp);
@@ -42,32 +43,30 @@ KOKKOS_FORCEINLINE_FUNCTION void report_tally([[maybe_unused]] const Test& test,
 
 /// Whether an earlier kernel has called off the compaction, which then reads and emits nothing.
 template <class Marker>
-KOKKOS_FORCEINLINE_FUNCTION bool is_called_off([[maybe_unused]] const Marker& marker) {
-  if constexpr (requires { marker.test.is_called_off(); }) {
-    return marker.test.is_called_off();
+KOKKOS_FORCEINLINE_FUNCTION bool is_cancelled([[maybe_unused]] const Marker& marker) {
+  if constexpr (requires { marker.test.is_cancelled(); }) {
+    return marker.test.is_cancelled();
   } else {
     return false;
   }
 }
 
-/// Tests the 32 items of the consecutive batches that start at `place`.
+/// Tests the 32 items of the consecutive batches that start at `start`.
 template <class Shape, class Items, class Test>
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_word(const Items& items, Place place,
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_word(const Items& items, BatchStart start,
                                                     const Test& test) {
   std::uint32_t bits = 0;
   WINNOW_DO_NOT_UNROLL
   for (int done = 0; done < word_bits; done += Shape::count) {
     typename Items::value_type buffer[Shape::count];
     const typename Items::value_type* batch = nullptr;
-    will_read_ahead<Shape>(items, place);
-    bits |= test_batch<Shape>(items, place, test, buffer, batch) << done;
-    place = {place.first + Shape::span, place.available - Shape::span};
+    will_read_ahead<Shape>(items, start);
+    bits |= test_batch<Shape>(items, start, test, buffer, batch) << done;
+    start = {start.first + Shape::span, start.available - Shape::span};
   }
   return bits;
 }
 
-/// Marking keeps little but the batch in registers, so it can afford a long one.
-inline constexpr int mark_batch_bytes = 128;
 
 /// Marks by testing each item. Inside a kernel its two members may be references.
 template <class HeldItems, class Test>
@@ -76,13 +75,13 @@ struct TestedItems {
   using T = typename Items::value_type;
   static constexpr int bytes_per_word = word_bits * sizeof(T);
 
-  template <class Team>
-  using Shape = batch_shape_t<Team, Items, Team::Warp::lanes, mark_batch_bytes>;
+  template <AnyTeam Team>
+  using Shape = batch_shape_t<Team, Items, Team::Warp::lanes, tuned::mark_batch_bytes>;
 
   /// A GPU thread needs several words of narrow items to have enough bytes in flight.
-  template <class Team>
-  static constexpr int spans_at_once = Team::size > 1 && Shape<Team>::count == word_bits
-                                           ? max(mark_batch_bytes / bytes_per_word, 1)
+  template <AnyTeam Team>
+  static constexpr int spans_at_once = !Team::is_serial && Shape<Team>::count == word_bits
+                                           ? max(tuned::mark_batch_bytes / bytes_per_word, 1)
                                            : 1;
 
   HeldItems items;
@@ -90,27 +89,27 @@ struct TestedItems {
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return items.size(); }
 
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION Place place(index_t span_first) const {
+  template <AnyTeam Team>
+  KOKKOS_FORCEINLINE_FUNCTION BatchStart start_of(index_t span_first) const {
     const index_t first = span_first + Team::Warp::lane() * Shape<Team>::group;
     return {first, size() - first};
   }
 
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t word(index_t span_first) const {
     return Team::Warp::template to_item_order<Shape<Team>::group>(
-        test_word<Shape<Team>>(items, place<Team>(span_first), test));
+        test_word<Shape<Team>>(items, start_of<Team>(span_first), test));
   }
 
   /// Marks `spans_at_once` spans, or returns false if they need `word`.
-  template <class Team, int Spans>
+  template <AnyTeam Team, int Spans>
   KOKKOS_FORCEINLINE_FUNCTION bool words(index_t span_first, std::uint32_t (&marked)[Spans]) const {
     using Batch = Shape<Team>;
     if (size() - span_first < Spans * Batch::span ||
         !items.template is_aligned<Batch>(span_first)) {
       return false;
     }
-    const index_t first = place<Team>(span_first).first;
+    const index_t first = start_of<Team>(span_first).first;
     WINNOW_UNROLL
     for (int span = 0; span < Spans; ++span) {
       marked[span] = test_whole_batch<Batch>(first + span * Batch::span);
@@ -151,8 +150,8 @@ struct TestedItems {
 struct StoredWords {
   static constexpr int bytes_per_word = sizeof(std::uint32_t);
 
-  template <class Team>
-  static constexpr int spans_at_once = Team::size > 1 ? 8 : 1;
+  template <AnyTeam Team>
+  static constexpr int spans_at_once = Team::is_serial ? 1 : tuned::stored_words_at_once;
 
   const std::uint32_t* data;
   index_t count;
@@ -165,13 +164,13 @@ struct StoredWords {
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return count; }
 
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t word(index_t span_first) const {
     const index_t at = span_first / word_bits + Team::Warp::lane();
     return at * word_bits < count ? data[at - skipped] : 0;
   }
 
-  template <class Team, int Spans>
+  template <AnyTeam Team, int Spans>
   KOKKOS_FORCEINLINE_FUNCTION bool words(index_t span_first, std::uint32_t (&marked)[Spans]) const {
     WINNOW_UNROLL
     for (int span = 0; span < Spans; ++span) {

@@ -6,9 +6,10 @@
 // have all been counted, so teams hardly wait and the memory never idles.
 #pragma once
 
-#include <winnow/detail/compact/markers.hpp>
 #include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/compact/markers.hpp>
 #include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
 
 namespace winnow::detail {
 
@@ -26,7 +27,7 @@ class TileStates {
   KOKKOS_FORCEINLINE_FUNCTION void clear(int tile) const { states_[tile] = 0; }
 
   /// The number of hits before `tile`. One warp calls this.
-  template <class Warp>
+  template <AnyWarp Warp>
   KOKKOS_FORCEINLINE_FUNCTION index_t look_back(int tile) const {
     index_t own = 0;
     bool found = false;
@@ -38,9 +39,9 @@ class TileStates {
       for (int j = 0; j < windows; ++j) {
         if (found) continue;
         while (states[j] == 0) states[j] = read(nearest - j * Warp::lanes);
-        const std::uint32_t sums = Warp::ballot((states[j] & is_sum) != 0);
-        if ((sums & low_bits(Warp::lane())) == 0) own += static_cast<index_t>(states[j] % is_sum);
-        found = sums != 0;
+        const LaneMask sums = Warp::ballot((states[j] & is_sum) != 0);
+        if (!(sums & LaneMask::before(Warp::lane())).any()) own += static_cast<index_t>(states[j] % is_sum);
+        found = sums.any();
       }
     }
     return Warp::scan(own).total;
@@ -50,8 +51,7 @@ class TileStates {
   static constexpr std::uint64_t published = std::uint64_t{1} << 63U;
   static constexpr std::uint64_t is_sum = std::uint64_t{1} << 62U;
 
-  /// The tiles per lane that one round trip to memory covers.
-  static constexpr int windows = 4;
+  static constexpr int windows = tuned::look_back_windows;
 
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t read(int tile) const {
     return tile < 0 ? published | is_sum : load_relaxed(states_ + tile);
@@ -66,7 +66,7 @@ struct OnePassCounters {
 };
 
 /// TileAsMask documents the interface of Tiles.
-template <class Team, class Tiles>
+template <AnyTeam Team, class Tiles>
 struct OnePassKernel {
   using Warp = typename Team::Warp;
 
@@ -80,10 +80,10 @@ struct OnePassKernel {
   int tile_count;
   TileStates states;
   OnePassCounters* counters;
-  IndexSlots total;
+  IndexArray total;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
-    if (is_called_off(tiles.marker)) return;
+    if (is_cancelled(tiles.marker)) return;
     int tile = team.index();
     if (claims_tiles(team)) {
       if (team.rank() == 0) shared.next_tile = claim(team);
@@ -152,12 +152,12 @@ struct OnePassKernel {
   }
 };
 
-template <class Team, class Exec, class Tiles>
-void launch_one_pass(const Exec& exec, const Tiles& tiles, int tile_count, IndexSlots total) {
+template <AnyTeam Team, class Exec, class Tiles>
+void launch_one_pass(const Exec& exec, const Tiles& tiles, int tile_count, IndexArray total) {
   const ZeroedScratch<OnePassCounters, Exec> counters(exec, 1);
   const ZeroedScratch<std::uint64_t, Exec> states(exec, tile_count);
   using Kernel = OnePassKernel<Team, Tiles>;
-  const int teams = min(tile_count, Team::resident(exec, sizeof(typename Kernel::Shared)));
+  const int teams = min(tile_count, resident_teams<Team>(exec, sizeof(typename Kernel::Shared)));
   Team::launch(exec, "winnow::compact::one_pass", teams,
                Kernel{tiles, tile_count, TileStates(states.data()), counters.data(), total});
 }

@@ -1,7 +1,7 @@
 // The built-in predicates on four bytes in one word. Each result is in the top bit of its byte.
 #pragma once
 
-#include <winnow/core/predicates.hpp>
+#include <winnow/detail/source/thresholds.hpp>
 
 namespace winnow::detail {
 

@@ -1,9 +1,12 @@
 // The device side of AppendQueue.
 #pragma once
 
+#include <winnow/detail/arguments/outputs.hpp>
 #include <winnow/detail/backend/active_lanes.hpp>
 #include <winnow/detail/backend/launch.hpp>
-#include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/backend/locks.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/tuning/compact.hpp>
 
 namespace winnow::detail {
 
@@ -12,13 +15,13 @@ struct QueueCounts {
   index_t unused;  ///< the slots at the end that were too few for the reservation that reached them
 };
 
-/// Padded so that seats share no cache line.
-struct alignas(64) QueueSeat {
+/// Padded so that shards share no cache line.
+struct alignas(64) QueueShard {
   int held;
 };
 
 /// One counter serves about one request per nanosecond on a GPU, and far fewer on a CPU. So a warp
-/// or thread collects its pushes at its own seat, and moves them to the queue many at a time.
+/// or thread collects its pushes at its own shard, and moves them to the queue many at a time.
 template <class T>
 struct QueueStorage {
   static constexpr int busy = -1;
@@ -26,10 +29,24 @@ struct QueueStorage {
   T* items = nullptr;
   index_t capacity = 0;
   QueueCounts* counts = nullptr;
-  QueueSeat* seats = nullptr;
+  QueueShard* shards = nullptr;
   T* held_items = nullptr;
-  unsigned seat_count = 0;
-  int seat_capacity = 0;
+  unsigned shard_count = 0;
+  int shard_capacity = 0;
+
+  /// Shards take at most as much memory as the queue. One that is too small for them has few pushes.
+  template <class Exec>
+  void plan_shards(const Exec& exec, index_t queue_capacity) {
+    const DeviceInfo device = device_info(exec);
+    if (!device.is_cpu() && !device.has_warps()) return;
+    // Threads beyond those of `exec` get numbers too, so a CPU has spare shards.
+    const int count = device.is_cpu() ? 2 * device.threads() : device.threads() / device.lanes;
+    const index_t fitting = min(queue_capacity / count,
+                                max<int>(tuned::shard_bytes<Exec> / sizeof(T), tuned::least_shard_items));
+    if (fitting < tuned::least_shard_items) return;
+    shard_count = count;
+    shard_capacity = static_cast<int>(fitting);
+  }
 
   /// The first of `n` slots, which may lie past the capacity.
   template <class Lanes>
@@ -38,7 +55,7 @@ struct QueueStorage {
                                               : 0);
   }
 
-  /// Moves a seat's first `held` items to the queue, and returns the first of `more` further slots.
+  /// Moves a shard's first `held` items to the queue, and returns the first of `more` further slots.
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION index_t drain(const Lanes& lanes, const T* from, int held,
                                             int more) const {
@@ -50,26 +67,26 @@ struct QueueStorage {
 
   KOKKOS_FORCEINLINE_FUNCTION void push(const T& item) const {
     const ActiveLanes lanes(counts);
-    unsigned seat = 0;
+    unsigned shard = 0;
     int held = busy;
-    if (seat_count != 0) {
-      seat = lanes.from_first(ActiveLanes::seat());
-      if (seat >= seat_count) seat %= seat_count;
-      held = lanes.from_first(lanes.rank() == 0 ? take_word(&seats[seat].held, busy) : busy);
+    if (shard_count != 0) {
+      shard = lanes.from_first(ActiveLanes::warp_id());
+      if (shard >= shard_count) shard %= shard_count;
+      held = lanes.from_first(lanes.rank() == 0 ? take_word(&shards[shard].held, busy) : busy);
     }
-    T* own = held_items + index_t{seat} * seat_capacity;
-    const bool stays = held != busy && held + lanes.size() <= seat_capacity;
+    T* own = held_items + index_t{shard} * shard_capacity;
+    const bool stays = held != busy && held + lanes.size() <= shard_capacity;
     if (stays) {
       own[held + lanes.rank()] = item;
     } else {
-      // Nobody waits for a seat: those who find theirs busy go straight to the queue.
+      // Nobody waits for a shard: those who find theirs busy go straight to the queue.
       if (held > 0) acquire_taken();
       const index_t slot = drain(lanes, own, max(held, 0), lanes.size()) + lanes.rank();
       if (slot < capacity) items[slot] = item;
     }
     if (held == busy) return;
     lanes.barrier();
-    if (lanes.rank() == 0) release_word(&seats[seat].held, stays ? held + lanes.size() : 0);
+    if (lanes.rank() == 0) release_word(&shards[shard].held, stays ? held + lanes.size() : 0);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t reserve(index_t n) const {
@@ -86,7 +103,7 @@ struct QueueStorage {
 };
 
 /// A warp in the place of ActiveLanes, where all its lanes are known to take part.
-template <class Warp>
+template <AnyWarp Warp>
 struct AllLanes {
   KOKKOS_FORCEINLINE_FUNCTION static int rank() { return Warp::lane(); }
   KOKKOS_FORCEINLINE_FUNCTION static int size() { return Warp::lanes; }
@@ -95,25 +112,25 @@ struct AllLanes {
   }
 };
 
-/// Empties all seats into the queue, a warp per seat, and copies the counts out.
-template <class Team, class T>
+/// Empties all shards into the queue, a warp per shard, and copies the counts out.
+template <AnyTeam Team, class T>
 struct SettleKernel {
   using Shared = NoSharedMemory;
   using Warp = typename Team::Warp;
 
   QueueStorage<T> queue;
   int* arrived;
-  IndexSlots attempted;
+  IndexArray attempted;
   index_t most_attempted;  ///< what that can hold
-  IndexSlots unused;
+  IndexArray unused;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    const index_t seat = (index_t{team.index()} * Team::size + team.rank()) / Warp::lanes;
-    const int held = seat < queue.seat_count ? queue.seats[seat].held : 0;
+    const index_t shard = (index_t{team.index()} * Team::size + team.rank()) / Warp::lanes;
+    const int held = shard < queue.shard_count ? queue.shards[shard].held : 0;
     Warp::barrier();
     if (held > 0) {
-      queue.drain(AllLanes<Warp>{}, queue.held_items + seat * queue.seat_capacity, held, 0);
-      queue.seats[seat].held = 0;
+      queue.drain(AllLanes<Warp>{}, queue.held_items + shard * queue.shard_capacity, held, 0);
+      queue.shards[shard].held = 0;
     }
     if (is_last_team(team, arrived) && team.rank() == 0) {
       attempted.store(0, min(load_relaxed(&queue.counts->attempted), most_attempted));

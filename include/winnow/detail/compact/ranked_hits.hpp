@@ -6,7 +6,7 @@
 namespace winnow::detail {
 
 /// Writes for each word of a mask the number of hits before it in its tile.
-template <class Team>
+template <AnyTeam Team>
 struct RankWordsKernel {
   using Shared = NoSharedMemory;
   using Warp = typename Team::Warp;
@@ -49,7 +49,7 @@ template <class Exec>
 class RankedHits : public MarkedHits<Exec> {
  public:
   template <class Marker>
-  RankedHits(const Exec& exec, const Marker& marker, IndexSlots count)
+  RankedHits(const Exec& exec, const Marker& marker, IndexArray count)
       : MarkedHits<Exec>(exec, marker, count), word_ranks_(exec, word_count(marker.size())) {
     using Team = compact_team_t<Exec>;
     Team::launch(exec, "winnow::compact::rank_words", this->tiling().tiles,

@@ -7,7 +7,7 @@
 
 namespace winnow::detail {
 
-template <class Team, class Marker>
+template <AnyTeam Team, class Marker>
 struct TileAsValues {
   using Warp = typename Team::Warp;
   using T = typename Marker::T;
@@ -16,7 +16,7 @@ struct TileAsValues {
   /// One batch per thread.
   static constexpr int tile_items = Shape::count * Team::size;
 
-  /// One scan adds up the hits, and above them the tallies of a LateTest.
+  /// One scan adds up the hits, and above them the tallies of a DeviceBoundTest.
   static constexpr int per_tally = 2 * tile_items;
 
   struct Shared {
@@ -30,22 +30,23 @@ struct TileAsValues {
   };
 
   Marker marker;
-  Slots<T> out;
+  StridedArray<T> out;
 
   KOKKOS_FORCEINLINE_FUNCTION void mark(const Team& team, Shared& /*shared*/, int tile,
                                         int /*turn*/, Marked& marked) const {
     const index_t warp_first = index_t{tile} * tile_items + team.rank() / Warp::lanes * Shape::span;
     const T* items = nullptr;
-    // While a team looks back and emits it has no loads in flight, so teams fetch for each other. A
-    // quarter of a round of tiles is early enough, and stays in the cache until it is used.
-    marker.items.will_read(team, (index_t{tile} + team.count() / 4) * tile_items, tile_items);
+    // While a team looks back and emits it has no loads in flight, so teams fetch for each other.
+    marker.items.will_read(
+        team, (index_t{tile} + team.count() / tuned::prefetches_per_round) * tile_items,
+        tile_items);
     const int tally = with_run_test(marker.test, warp_first, [&](const auto& test) {
       marked.word = Warp::template to_item_order<Shape::group>(test_batch<Shape>(
-          marker.items, marker.template place<Team>(warp_first), test, marked.items, items));
+          marker.items, marker.template start_of<Team>(warp_first), test, marked.items, items));
     });
     if constexpr (!loads_into_registers) memmove(marked.items, items, sizeof(marked.items));
     marked.hits = team.scan(popcount(marked.word) + tally * per_tally);
-    if constexpr (LateTest<decltype(marker.test)>) {
+    if constexpr (DeviceBoundTest<decltype(marker.test)>) {
       const index_t in_tile = marked.hits.total / per_tally;
       if (team.rank() == 0 && in_tile != 0) Kokkos::atomic_add(marker.test.total_tally, in_tile);
       marked.hits = {marked.hits.before % per_tally, marked.hits.total % per_tally};
@@ -86,28 +87,24 @@ struct TileAsValues {
   }
 };
 
-template <class Exec, class Marker>
-void copy_in_one_pass(const Exec& exec, const Marker& marker, const Slots<typename Marker::T>& out,
-                      IndexSlots total) {
-  using Team = compact_team_t<Exec>;
-  using Tiles = TileAsValues<Team, Marker>;
-  const index_t tiles = max(ceil_div(marker.size(), Tiles::tile_items), 1);
-  launch_one_pass<Team>(exec, Tiles{marker, out}, static_cast<int>(tiles), total);
-}
-
 /// As `compact`, and with one read of the source where the back end allows.
 template <class Exec, class Marker, class Items>
 void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& emitter,
-               IndexSlots total) {
+               IndexArray total) {
   using Team = compact_team_t<Exec>;
-  if constexpr (Team::may_wait && !std::same_as<Marker, StoredWords> &&
-                sizeof(typename Items::value_type) <= mark_batch_bytes) {
-    // The tiles of large items are short, and a long source has more of them than an int counts.
-    constexpr index_t most_copied = index_t{TileAsValues<Team, Marker>::tile_items} << 30;
-    if constexpr (most_copied < most_items) {
-      if (marker.size() > most_copied) return compact(exec, marker, emitter, total);
+  if constexpr (Team::has_forward_progress && !std::same_as<Marker, StoredWords> &&
+                sizeof(typename Items::value_type) <= tuned::mark_batch_bytes) {
+    using Tiles = TileAsValues<Team, Marker>;
+    const CompactPlan plan =
+        plan_compaction(exec, marker, CompactOutput::values, Tiles::tile_items);
+    if (plan.strategy == CompactStrategy::one_pass_with_values)
+      return launch_one_pass<Team>(exec, Tiles{marker, emitter.out}, plan.tiles, total);
+    // Only large items can have too many tiles, so the others are spared a second kernel.
+    if constexpr (Tiles::tile_items * most_value_tiles < most_items) {
+      compact(exec, marker, emitter, total);
+    } else {
+      throw_unavailable_strategy();
     }
-    copy_in_one_pass(exec, marker, emitter.out, total);
   } else {
     compact(exec, marker, emitter, total);
   }

@@ -3,19 +3,19 @@
 #pragma once
 
 #include <winnow/detail/compact/markers.hpp>
+#include <winnow/detail/compact/plan.hpp>
 
 namespace winnow::detail {
 
 template <class Exec>
-using compact_team_t = team_t<Exec, 256, 4>;
+using compact_team_t = team_t<Exec, tuned::compact_team>;
 
-template <class Team>
+template <AnyTeam Team>
 struct Tiling {
   static constexpr int lanes = Team::Warp::lanes;
   static constexpr int span_items = lanes * word_bits;
 
-  /// A thread keeps one word per span in shared memory.
-  static constexpr int most_spans = Team::size == 1 ? 2048 : 8;
+  static constexpr int most_spans = tuned::most_spans(Team::is_serial);
 
   int spans;  ///< per warp
   int tiles;
@@ -69,25 +69,16 @@ struct Tiling {
   }
 };
 
-/// Large tiles spread a team's fixed costs; small ones fill the machine when items are few.
-/// `tile_bytes` bounds the part of the source that a GPU team reads.
-template <class Team, class Marker, class Exec>
-Tiling<Team> choose_tiling(const Exec& exec, const Marker& marker, int tile_bytes = 128 << 10) {
-  constexpr bool cpu = Team::size == 1;
-  constexpr index_t items_per_span = index_t{Team::size} * word_bits;
-  constexpr int tiles_per_resident_team = cpu ? 8 : 1;
-  constexpr int least_spans = cpu ? 256 : 1;
-  constexpr int spans_of_lone_tile = cpu ? 512 : 2;
+template <class Exec, class Marker>
+CompactPlan plan_compaction(const Exec& exec, const Marker& marker, CompactOutput output,
+                            int value_tile_items = 0) {
+  return plan_for(exec,
+                  CompactProblem{marker.size(), Marker::bytes_per_word, output, value_tile_items});
+}
 
-  const index_t all_spans = max(ceil_div(marker.size(), items_per_span), 1);
-  if (all_spans <= spans_of_lone_tile) return {static_cast<int>(all_spans), 1};
-  const int most =
-      cpu ? Tiling<Team>::most_spans
-          : clamp(tile_bytes / (Team::size * Marker::bytes_per_word), 1, Tiling<Team>::most_spans);
-  const index_t wanted = ceil_div(all_spans, tiles_per_resident_team * Team::resident(exec));
-  // Rounded up to a power of two, the spans are whole groups of those that a marker takes at once.
-  const index_t spans = clamp(index_t{1} << bit_width(wanted - 1), least_spans, most);
-  return {static_cast<int>(spans), static_cast<int>(ceil_div(all_spans, spans))};
+template <AnyTeam Team>
+Tiling<Team> tiling_of(const CompactPlan& plan) {
+  return {plan.spans, plan.tiles};
 }
 
 }  // namespace winnow::detail

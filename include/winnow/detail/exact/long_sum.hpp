@@ -1,8 +1,8 @@
 // One unrounded sum over the whole range of doubles, and its single rounding.
 #pragma once
 
-#include <winnow/detail/arguments/overflows.hpp>
 #include <winnow/detail/exact/blocks.hpp>
+#include <winnow/detail/primitives/overflows.hpp>
 
 namespace winnow::detail {
 

@@ -1,9 +1,8 @@
 // A binner gives an item's bin on one axis, or else one of the Outliers.
 #pragma once
 
-#include <winnow/detail/histogram/uniform_edges.hpp>
 #include <winnow/detail/arguments/call.hpp>
-#include <winnow/detail/base/ordering.hpp>
+#include <winnow/detail/histogram/uniform_edges.hpp>
 #include <winnow/detail/memory/scratch.hpp>
 #include <winnow/detail/primitives/search.hpp>
 
@@ -186,16 +185,16 @@ struct WriteEdges {
   KOKKOS_FUNCTION void operator()(index_t at) const { to[at] = edges[at]; }
 };
 
-/// Calls `use(binner)` for items of type T. `may_wait` lets it throw for edges that descend.
+/// Calls `use(binner)` for items of type T. `call_waits` lets it throw for edges that descend.
 template <class T, class Exec, class Use>
 void with_binner(const Call<Exec>& call, const Exec& /*exec*/, const UniformBins& axis,
-                 bool /*may_wait*/, Use&& use) {
+                 bool /*call_waits*/, Use&& use) {
   use(UniformBinner<T>(call.name(), axis));
 }
 
 template <class T, class Exec, class Use>
 void with_binner(const Call<Exec>& /*call*/, const Exec& exec, const LogBins& axis,
-                 bool /*may_wait*/, Use&& use) {
+                 bool /*call_waits*/, Use&& use) {
   const std::vector<double>& edges = axis.edges();
   const index_t copied = runs_at_once<Exec> ? 0 : std::ssize(edges);
   const Scratch<double, Exec> table(exec, copied);

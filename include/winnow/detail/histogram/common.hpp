@@ -1,21 +1,13 @@
 // What histogram and histogram2d share.
 #pragma once
 
-#include <winnow/detail/histogram/edge_binner.hpp>
+#include <winnow/core/results.hpp>
+#include <winnow/detail/accumulate/target.hpp>
 #include <winnow/detail/accumulate/zip.hpp>
+#include <winnow/detail/histogram/binners.hpp>
 
-namespace winnow {
+namespace winnow::detail {
 
-/// `counts` has an entry per bin. The other three are for the items that fit none.
-template <class Counts>
-struct Histogram {
-  Counts counts;
-  typename Counts::value_type below;
-  typename Counts::value_type above;
-  typename Counts::value_type nan;
-};
-
-namespace detail {
 
 /// Stands for the weights of a histogram that only counts.
 struct NoWeights {};
@@ -56,7 +48,7 @@ void with_weights([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] cons
 /// The places of `counts`, and then those of the outliers.
 template <AnyView Counts>
 Target<item_t<Counts>> histogram_target(const Counts& counts,
-                                        const Slots<item_t<Counts>>& outliers) {
+                                        const StridedArray<item_t<Counts>>& outliers) {
   auto target = target_of(counts);
   target.more = outliers;
   return target;
@@ -77,7 +69,7 @@ void check_histogram(const Call<Exec>& call, index_t n, const Counts& counts, co
     call.check_apart(counts, weights);
     call.check_apart(outliers, weights);
   } else if constexpr (std::integral<item_t<Counts>>) {
-    call.check_holds(counts, n);
+    call.check_fits(counts, n);
   }
 }
 
@@ -89,16 +81,16 @@ void check_axis_apart([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] 
 
 /// A histogram that only enqueues counts each entry that wraps around as a NaN.
 template <AnyView Out>
-StrayReport overflows_as_nan(const Out& outliers) {
-  const auto nan = Slots<item_t<Out>>{&slots_of(outliers)[Outliers::place(Outliers::nan)]};
-  return {{}, nullptr, IndexSlots(nan)};
+ErrorReport overflows_as_nan(const Out& outliers) {
+  const auto nan = StridedArray<item_t<Out>>{&array_of(outliers)[Outliers::place(Outliers::nan)]};
+  return {{}, nullptr, IndexArray(nan)};
 }
 
 /// Runs `enqueue(report)`, waits, and throws `std::overflow_error` if an entry has wrapped around.
 template <class Exec, AnyView Counts, class Enqueue>
 void throw_on_overflows(const Call<Exec>& call, const Exec& exec, const Counts& counts,
                         Enqueue&& enqueue) {
-  throw_on_strays(
+  throw_on_errors(
       call, exec, 0, [&] { return "of " + describe(counts) + " and its outliers"; }, enqueue);
 }
 
@@ -113,12 +105,11 @@ Histogram<Counts> finish_histogram(const Call<Exec>& call, const Exec& exec, con
   launch_range(exec, "winnow::accumulate::start", Outliers::count, Fill<T>{outliers, 0});
   launch_range(exec, "winnow::accumulate::start", static_cast<index_t>(counts.span()),
                Fill<T>{counts.data(), 0});
-  throw_on_overflows(call, exec, counts, [&](const StrayReport& report) {
-    enqueue(Slots<T>{outliers, 1, Outliers::count},
+  throw_on_overflows(call, exec, counts, [&](const ErrorReport& report) {
+    enqueue(StridedArray<T>{outliers, 1, Outliers::count},
             std::same_as<Op, Exact> ? report : report.without_overflows());
   });
   return {counts, outliers[0], outliers[1], outliers[2]};
 }
 
-}  // namespace detail
-}  // namespace winnow
+}  // namespace winnow::detail

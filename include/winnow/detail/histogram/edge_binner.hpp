@@ -3,6 +3,7 @@
 #pragma once
 
 #include <winnow/detail/histogram/binners.hpp>
+#include <winnow/detail/tuning/accumulate.hpp>
 
 namespace winnow::detail {
 
@@ -47,7 +48,7 @@ struct EdgeBinner {
   }
 };
 
-template <class Team, class Items, class Edge>
+template <AnyTeam Team, class Items, class Edge>
 struct CopyEdgesKernel {
   using Shared = NoSharedMemory;
 
@@ -107,22 +108,21 @@ struct WriteGuide {
 
 template <class T, class Exec, class Edges, class Use>
 void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>& axis,
-                 bool may_wait, Use&& use) {
+                 bool call_waits, Use&& use) {
   using Edge = widest_t<T>;
-  constexpr index_t most_cells = 1 << 18;
-  const auto cells = static_cast<int>(min(2 * axis.size(), most_cells));
+  const auto cells = static_cast<int>(min(tuned::guide_cells_per_bin * axis.size(), tuned::most_guide_cells));
   const Scratch<Edge, Exec> table(exec, call.check_source(axis.edges()));
   const Scratch<EdgeSummary<Edge>, Exec> summary(exec, 1);
   const Scratch<GuideCell<Edge>, Exec> guide(exec, cells);
   const auto copy = [&](index_t* told) {
     with_items(axis.edges(), [&]<class Items>(const Items& items) {
-      using Team = large_team_t<Exec, 1024, 1, Items>;
+      using Team = large_team_t<Exec, tuned::large_lone_team, Items>;
       Team::launch(
           exec, "winnow::histogram::copy_edges", 1,
           CopyEdgesKernel<Team, Items, Edge>{items, table.data(), summary.data(), cells, told});
     });
   };
-  if (may_wait) {
+  if (call_waits) {
     const Readback<index_t, Exec> told(exec);
     copy(told.data());
     if (const index_t bad = told.wait(); bad <= axis.size()) {

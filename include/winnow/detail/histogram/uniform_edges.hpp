@@ -2,7 +2,6 @@
 #pragma once
 
 #include <winnow/core/axes.hpp>
-#include <winnow/detail/backend/intrinsics.hpp>
 
 namespace winnow::detail {
 

@@ -1,17 +1,14 @@
 // Views that are allocated on the caller's instance.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/concepts.hpp>
+#include <winnow/detail/base/compiler.hpp>
 #include <winnow/detail/base/scratch_pool.hpp>
 
 #include <string>
 
-namespace winnow {
+namespace winnow::detail {
 
-template <class T>
-concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
-
-namespace detail {
 
 /// Allocates on `exec`, without initialising.
 template <class View, ExecutionSpace Exec, class... Extents>
@@ -22,5 +19,4 @@ WINNOW_DO_NOT_INLINE View allocate(const Exec& exec, const std::string& label, E
   });
 }
 
-}  // namespace detail
-}  // namespace winnow
+}  // namespace winnow::detail

@@ -1,7 +1,9 @@
 // Typed temporary arrays from the scratch pool.
 #pragma once
 
-#include <winnow/detail/backend/launch.hpp>
+#include <winnow/detail/backend/backend.hpp>
+#include <winnow/detail/base/kokkos_versions.hpp>
+#include <winnow/detail/memory/fill.hpp>
 
 namespace winnow::detail {
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <winnow/core/axes.hpp>
-#include <winnow/detail/base/ordering.hpp>
 #include <winnow/detail/mpi/collective.hpp>
 
 namespace winnow::detail {

@@ -2,7 +2,7 @@
 // parts that any rank uses, and each rank rounds the same totals.
 #pragma once
 
-#include <winnow/detail/accumulate/engine.hpp>
+#include <winnow/detail/accumulate/exactly.hpp>
 #include <winnow/detail/mpi/collective.hpp>
 
 #include <optional>
@@ -130,7 +130,7 @@ void add_exact_totals(Ranks& ranks, const Exec& exec, const Target<T>& target,
   const index_t each = min(places, budget / kept.count);
   const Scratch<std::int32_t, Exec> words(exec, each * kept.count);
   index_t first = 0;
-  // A target without places needs its one run too, which counts the strays.
+  // A target without places needs its one run too, which counts the bad bins.
   do {
     const OwnParts own{kept, first, min(each, places - first), words.data()};
     clear_words(exec, reinterpret_cast<std::uint32_t*>(own.words), own.count * kept.count);

@@ -1,7 +1,7 @@
 // Sorted lists of each rank's best items, and their merger into the best of all.
 #pragma once
 
-#include <winnow/detail/mpi/collective.hpp>
+#include <winnow/detail/mpi/ranks.hpp>
 #include <winnow/detail/primitives/candidate.hpp>
 
 namespace winnow::detail {

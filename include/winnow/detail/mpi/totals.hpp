@@ -1,6 +1,7 @@
 // Adds the contributions of all ranks, once, into the target that each rank holds.
 #pragma once
 
+#include <winnow/detail/accumulate/engine.hpp>
 #include <winnow/detail/mpi/exact_totals.hpp>
 
 namespace winnow::detail {
@@ -11,7 +12,7 @@ Target<real_t<item_t<View>>> common_target_of(const View& view) {
   constexpr index_t parts = Parts<item_t<View>>::count;
   auto target = target_of(view);
   if (target.gaps.parts != 0) return target;
-  const Layout in_memory = target.layout;
+  const TargetLayout in_memory = target.layout;
   target.gaps = {parts, in_memory};
   target.layout = {in_memory.bins, in_memory.columns, in_memory.columns * parts, parts};
   target.places.size = size_of(view) * parts;
@@ -43,7 +44,7 @@ void add_wide_totals(Ranks& ranks, const Exec& exec, const total_t<T, Sum>* own,
 
 template <class Op, class Exec, class T, class Producer>
 void add_totals_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
-                       const Target<T>& target, const StrayReport& report) {
+                       const Target<T>& target, const ErrorReport& report) {
   const index_t places = target.size();
   if constexpr (std::same_as<Op, Exact>) {
     add_exact_totals(ranks, exec, target, [&](const SplitSums& finish) {
@@ -66,7 +67,7 @@ void add_totals_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
 /// last kernels are still running at the end, so the caller must wait and then agree.
 template <class Op, class Exec, class T, class Producer>
 void add_items_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
-                      const Target<T>& target, const StrayReport& report) {
+                      const Target<T>& target, const ErrorReport& report) {
   with_overflows<counts_overflows<Op, T, Producer>>(exec, report, [&](Overflows overflows) {
     add_totals_of_all<Op>(ranks, exec, producer, target.counting(overflows),
                           report.without_overflows());

@@ -1,7 +1,7 @@
 // Finds a bound on the k best of the keys that a group holds, by halving their range.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/backend/groups.hpp>
 
 namespace winnow::detail {
 
@@ -14,7 +14,7 @@ struct Bisection {
 
 /// `own_keys(use)` calls `use(key)` for this thread's part of all `count` keys, which are at least
 /// k. The search stops as soon as no more than `most` keys are up to the bound.
-template <class Key, class Group, class OwnKeys>
+template <class Key, AnyGroup Group, class OwnKeys>
 KOKKOS_FORCEINLINE_FUNCTION Bisection<Key> bisect(const Group& group, const OwnKeys& own_keys,
                                                   int count, int k, int most) {
   Key low = 0;

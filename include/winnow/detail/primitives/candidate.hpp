@@ -1,13 +1,10 @@
-// An item as selection sees it, and its way back into the caller's results.
+// An item as selection sees it: its key and its index.
 #pragma once
 
-#include <winnow/detail/base/ordering.hpp>
-#include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/base/numbers.hpp>
 
 namespace winnow::detail {
 
-/// The largest k that the strategies with a list per team take.
-inline constexpr int most_shortlisted = 1024;
 
 /// No two items are equal candidates, so "the k best" has one answer on every back end.
 template <class Key>
@@ -25,35 +22,23 @@ struct Candidate {
   }
 };
 
-/// Only a zero or a NaN has to be read again, for its sign and payload.
-template <class Order, class Items>
-KOKKOS_FUNCTION typename Order::Value value_of(const Candidate<typename Order::Key>& candidate,
-                                               const Items& items) {
-  return Order::is_ambiguous(candidate.key) ? items(candidate.index) : Order::value(candidate.key);
-}
+/// A candidate from a list of at most 2^31 items, as it lies in a buffer.
+template <class Key>
+struct alignas(2 * sizeof(Key)) ListEntry {
+  std::uint32_t index;
+  Key key;
 
-template <class Order>
-KOKKOS_FUNCTION void store_no_item(const Slots<typename Order::Value>& values,
-                                   const IndexSlots& indices, index_t place) {
-  values[place] = Order::value(Order::worst_number_key);
-  indices.store(place, no_index);
-}
+  KOKKOS_FORCEINLINE_FUNCTION static ListEntry none() { return {highest<std::uint32_t>, highest<Key>}; }
 
-/// Writes the winners, best first.
-template <class Order, class Items>
-struct Winners {
-  Items items;
-  Slots<typename Order::Value> values;
-  IndexSlots indices;
-
-  KOKKOS_FUNCTION void store(index_t place, const Candidate<typename Order::Key>& winner) const {
-    if (winner.exists()) {
-      values[place] = value_of<Order>(winner, items);
-      indices.store(place, winner.index);
+  KOKKOS_FORCEINLINE_FUNCTION bool beats(const ListEntry& other) const {
+    if constexpr (sizeof(Key) == sizeof(index)) {
+      return (std::uint64_t{key} << word_bits | index) <
+             (std::uint64_t{other.key} << word_bits | other.index);
     } else {
-      store_no_item<Order>(values, indices, place);
+      return key == other.key ? index < other.index : key < other.key;
     }
   }
 };
+
 
 }  // namespace winnow::detail

@@ -1,12 +1,12 @@
 // What one pass of a stable partition works on, whichever strategy runs it.
 #pragma once
 
-#include <winnow/detail/source/batch.hpp>
+#include <winnow/detail/base/numbers.hpp>
 
 namespace winnow::detail {
 
 /// A pass reads unsigned words from a source, and calls `store(word, tile_first, slot)` for each.
-/// Slots follow the order of the words' bins, and within a bin that of the source. `tile_first` is
+/// The slots follow the order of the words' bins, and within a bin that of the source. `tile_first` is
 /// the word's index, rounded down to a multiple of `partition_tile`.
 template <class Words, class Store>
 struct DigitPass {
@@ -26,9 +26,6 @@ struct DigitPass {
 
 inline constexpr int partition_tile_bits = 13;
 inline constexpr int partition_tile = 1 << partition_tile_bits;
-
-/// The counters that a pass may use: with the margin of scratch, under 2 bits per word and 1 MiB.
-inline index_t most_partition_counters(index_t words) { return words / 40 + 110'000; }
 
 /// Calls `pass(shift, width)` for digits of near-equal width that cover `bits` bits, lowest first.
 template <class Pass>

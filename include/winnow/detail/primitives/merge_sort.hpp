@@ -1,48 +1,23 @@
-// Candidates with a short index, and their merge sort by one group.
+// Merge sort by one group. An entry is a Candidate or a ListEntry, and no two are equal.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/primitives/scan.hpp>
+#include <winnow/detail/tuning/lists.hpp>
 
 namespace winnow::detail {
 
-/// An item of a list of at most 2^31.
-template <class Key>
-struct alignas(2 * sizeof(Key)) Entry {
-  std::uint32_t index;
-  Key key;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool beats(const Entry& other) const {
-    if constexpr (sizeof(Key) == sizeof(index)) {
-      return (std::uint64_t{key} << word_bits | index) <
-             (std::uint64_t{other.key} << word_bits | other.index);
-    } else {
-      return key == other.key ? index < other.index : key < other.key;
-    }
-  }
-};
-
-/// Runs of this length are sorted by counting each entry's betters.
-inline constexpr int counted_run = 32;
-
-/// Calls `use(at)` for this thread's part of [0, count).
-template <class Group, class Use>
-KOKKOS_FORCEINLINE_FUNCTION void for_own(const Group& group, int count, const Use& use) {
-  WINNOW_DO_NOT_UNROLL
-  for (int at = group.rank(); at < count; at += Group::size) use(at);
-}
 
 /// Copies `entries[at]` to the place in `sorted` that it has among `entries[first, last)`.
-template <class E>
-KOKKOS_FORCEINLINE_FUNCTION void place_among(const E* entries, int at, int first, int last,
-                                             E* sorted) {
-  constexpr int at_once = 4;
-  const E own = entries[at];
+template <class Entry>
+KOKKOS_FORCEINLINE_FUNCTION void place_among(const Entry* entries, int at, int first, int last,
+                                             Entry* sorted) {
+  const Entry own = entries[at];
   int place = first;
   int other = first;
   WINNOW_DO_NOT_UNROLL
-  for (; other + at_once <= last; other += at_once) {
+  for (; other + tuned::counted_at_once <= last; other += tuned::counted_at_once) {
     WINNOW_UNROLL
-    for (int j = 0; j < at_once; ++j) place += entries[other + j].beats(own) ? 1 : 0;
+    for (int j = 0; j < tuned::counted_at_once; ++j) place += entries[other + j].beats(own) ? 1 : 0;
   }
   WINNOW_DO_NOT_UNROLL
   for (; other < last; ++other) place += entries[other].beats(own) ? 1 : 0;
@@ -50,9 +25,9 @@ KOKKOS_FORCEINLINE_FUNCTION void place_among(const E* entries, int at, int first
 }
 
 /// Writes `count` entries of the merger of two sorted runs, from place `first` on.
-template <class E>
-KOKKOS_FORCEINLINE_FUNCTION void merge_part(const E* runs, int left_size, int size, int first,
-                                            int count, E* merged) {
+template <class Entry>
+KOKKOS_FORCEINLINE_FUNCTION void merge_part(const Entry* runs, int left_size, int size, int first,
+                                            int count, Entry* merged) {
   int left = max(first - (size - left_size), 0);
   for (int most = min(first, left_size); left < most;) {
     const int middle = left + (most - left) / 2;
@@ -63,9 +38,9 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_part(const E* runs, int left_size, int si
     }
   }
   int right = left_size + first - left;
-  const E padding{highest<std::uint32_t>, highest<decltype(E::key)>};
-  E from_left = left < left_size ? runs[left] : padding;
-  E from_right = right < size ? runs[right] : padding;
+  const Entry padding = Entry::none();
+  Entry from_left = left < left_size ? runs[left] : padding;
+  Entry from_right = right < size ? runs[right] : padding;
   WINNOW_DO_NOT_UNROLL
   for (int place = first; place < first + count; ++place) {
     const bool takes_left = from_left.beats(from_right);
@@ -73,7 +48,7 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_part(const E* runs, int left_size, int si
     left += takes_left ? 1 : 0;
     right += takes_left ? 0 : 1;
     const int next = takes_left ? left : right;
-    const E entry = next < (takes_left ? left_size : size) ? runs[next] : padding;
+    const Entry entry = next < (takes_left ? left_size : size) ? runs[next] : padding;
     from_left = takes_left ? entry : from_left;
     from_right = takes_left ? from_right : entry;
   }
@@ -81,26 +56,27 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_part(const E* runs, int left_size, int si
 
 /// Enough for the threads to merge all pairs of runs in one turn, up to a limit. An odd number
 /// keeps their stores on different banks of a GPU's shared memory.
-template <class Group>
+template <AnyGroup Group>
 KOKKOS_FORCEINLINE_FUNCTION int merged_per_thread(int size, int pair_size) {
-  if (Group::size == 1) return pair_size;
+  if (Group::is_serial) return pair_size;
   const int pairs = ((size - 1) >> lowest_bit(pair_size)) + 1;
   const int busy = max(Group::size - pairs + 1, 1);  // the last thread of a pair may have less
-  return min((size + busy - 1) / busy, counted_run) | 1;
+  return min((size + busy - 1) / busy, tuned::counted_run) | 1;
 }
 
 /// Sorts `entries[0, size)` with the help of as many entries after them, and returns the half that
-/// holds the result. It needs a barrier before it, and ends with one.
-template <class Group, class E>
-KOKKOS_FORCEINLINE_FUNCTION const E* sort_by_merging(const Group& group, E* entries, int size) {
-  for_own(group, size, [&](int at) {
-    const int first = at & -counted_run;
-    place_among(entries, at, first, min(first + counted_run, size), entries + size);
+/// holds the result. It starts by sorting runs of `first_run`, a power of two, by counting each
+/// entry's betters. It needs a barrier before it, and ends with one.
+template <AnyGroup Group, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION const Entry* sort_by_merging(const Group& group, Entry* entries, int size, int first_run = tuned::counted_run) {
+  for_each_strided(group, size, [&](int at) {
+    const int first = at & -first_run;
+    place_among(entries, at, first, min(first + first_run, size), entries + size);
   });
   group.barrier();
 
   int sorted = size;
-  for (int run = counted_run; run < size; run *= 2) {
+  for (int run = first_run; run < size; run *= 2) {
     const int each = merged_per_thread<Group>(size, 2 * run);
     const int parts = (2 * run - 1) / each + 1;
     for (int part = group.rank();; part += Group::size) {

@@ -1,7 +1,8 @@
 // Bisection of numbers that ascend.
 #pragma once
 
-#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/base/compiler.hpp>
+#include <winnow/detail/base/numbers.hpp>
 
 namespace winnow::detail {
 

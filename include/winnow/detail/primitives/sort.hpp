@@ -2,8 +2,8 @@
 #pragma once
 
 #include <winnow/detail/backend/native_sort.hpp>
-#include <winnow/detail/source/grid_source.hpp>
 #include <winnow/detail/primitives/partition.hpp>
+#include <winnow/detail/source/grid_source.hpp>
 
 namespace winnow::detail {
 
@@ -50,8 +50,8 @@ class PairSorter {
       return native_sort(exec_, from, to, count_, key_bits);
     } else {
       using Digits = GridSource<std::uint32_t, 1, DigitAndPlace<Key>, false>;
-      const Scratch<index_t, Exec> bin_firsts(exec_, (1 << widest_digit<Exec>)+1);
-      for_each_digit(key_bits, widest_digit<Exec>, [&](int shift, int width) {
+      const Scratch<index_t, Exec> bin_firsts(exec_, (1 << tuned::widest_digit<Exec>)+1);
+      for_each_digit(key_bits, tuned::widest_digit<Exec>, [&](int shift, int width) {
         partition(exec_, DigitPass<Digits, MovePair<Key, Value>>{{{{count_}}, {from.keys, shift}},
                                                                  partition_tile_bits,
                                                                  1 << width,

@@ -2,14 +2,13 @@
 // the keys predicts each entry's place, and a look at its neighbours there corrects that.
 #pragma once
 
-#include <winnow/detail/backend/launch.hpp>
 #include <winnow/detail/primitives/merge_sort.hpp>
 
 namespace winnow::detail {
 
 /// Shorter lists are merged faster.
-template <class Group>
-inline constexpr int least_spread = max(192, Group::size);
+template <AnyGroup Group>
+inline constexpr int least_spread = max(tuned::least_spread, Group::size);
 
 /// Gives each key a slot. A worse key never has an earlier one, and slots fill about evenly.
 template <class Key>
@@ -42,12 +41,12 @@ struct KeySpread {
 
 /// Sets `firsts[c]` to the number of entries whose `class_of(key)` is below c, for each c below
 /// `classes`. Returns the size of the largest class that this thread has seen.
-template <class Group, class E, class ClassOf>
-KOKKOS_FORCEINLINE_FUNCTION int count_classes(const Group& group, const E* entries, int size,
+template <AnyGroup Group, class Entry, class ClassOf>
+KOKKOS_FORCEINLINE_FUNCTION int count_classes(const Group& group, const Entry* entries, int size,
                                               int* firsts, int classes, const ClassOf& class_of) {
-  for_own(group, classes, [&](int at) { firsts[at] = 0; });
+  for_each_strided(group, classes, [&](int at) { firsts[at] = 0; });
   group.barrier();
-  for_own(group, size, [&](int at) { Group::fetch_add(firsts + class_of(entries[at].key), 1); });
+  for_each_strided(group, size, [&](int at) { Group::fetch_add(firsts + class_of(entries[at].key), 1); });
   group.barrier();
   int largest = 0;
   const auto count = [&](index_t at) {
@@ -62,25 +61,23 @@ KOKKOS_FORCEINLINE_FUNCTION int count_classes(const Group& group, const E* entri
 /// Sorts `entries[0, size)` in place, with the help of the rest of `room`. Returns false, with the
 /// entries as they were, if they are too few or too many, or if many keys are nearly equal. It
 /// needs a barrier before it, and ends with one.
-template <class Group, class E>
-KOKKOS_FORCEINLINE_FUNCTION bool sort_by_spreading(const Group& group, E* entries, int size,
+template <AnyGroup Group, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION bool sort_by_spreading(const Group& group, Entry* entries, int size,
                                                    int room) {
-  using Key = decltype(E::key);
+  using Key = decltype(Entry::key);
   using Spread = KeySpread<Key>;
   constexpr int most_spread = 1 << 24;
-  constexpr int most_per_slot = 32;
-  constexpr int entries_per_cell = 6;
-  constexpr int counters_per_entry = sizeof(E) / sizeof(int);
+  constexpr int counters_per_entry = sizeof(Entry) / sizeof(int);
   if (size < least_spread<Group> || size > most_spread) return false;
 
-  const int cell_bits = highest_bit(size / entries_per_cell);
+  const int cell_bits = highest_bit(size / tuned::entries_per_spread_cell);
   const int cells = (1 << cell_bits) + 1;
   const int counters = min(room - 2 * size, size) * counters_per_entry - cells;
   const int density = (min(counters, size) << Spread::density_bits) / size;
 
   Key best = highest<Key>;
   Key worst = 0;
-  for_own(group, size, [&](int at) {
+  for_each_strided(group, size, [&](int at) {
     best = min(best, entries[at].key);
     worst = max(worst, entries[at].key);
   });
@@ -88,7 +85,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool sort_by_spreading(const Group& group, E* entrie
   worst = greatest(group, worst);
   if (density <= 0 || best == worst) return false;
 
-  E* spread_entries = entries + size;
+  Entry* spread_entries = entries + size;
   const Spread spread{best, highest_bit(highest<Key>) - highest_bit(worst - best), cell_bits,
                       density, reinterpret_cast<int*>(spread_entries + size)};
   int* next_places = spread.cell_firsts + cells;
@@ -98,14 +95,14 @@ KOKKOS_FORCEINLINE_FUNCTION bool sort_by_spreading(const Group& group, E* entrie
                                     ((size - 1) * density >> Spread::density_bits) + 1,
                                     [&](Key key) { return spread.slot(key); });
   const auto per_slot = static_cast<int>(greatest(group, static_cast<std::uint32_t>(fullest)));
-  if (per_slot > most_per_slot) return false;
+  if (per_slot > tuned::most_per_spread_slot) return false;
 
-  for_own(group, size, [&](int at) {
-    const E own = entries[at];
+  for_each_strided(group, size, [&](int at) {
+    const Entry own = entries[at];
     spread_entries[Group::fetch_add(next_places + spread.slot(own.key), 1)] = own;
   });
   group.barrier();
-  for_own(group, size, [&](int at) {
+  for_each_strided(group, size, [&](int at) {
     place_among(spread_entries, at, max(at + 1 - per_slot, 0), min(at + per_slot, size), entries);
   });
   group.barrier();

@@ -2,18 +2,19 @@
 // them tile by tile in shared memory, so that it writes each bin's slots in a row.
 #pragma once
 
-#include <winnow/detail/primitives/digit_pass.hpp>
 #include <winnow/detail/memory/team_memory.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/primitives/digit_pass.hpp>
+#include <winnow/detail/primitives/partition_plan.hpp>
+#include <winnow/detail/primitives/scan.hpp>
+#include <winnow/detail/source/batch.hpp>
 
 namespace winnow::detail {
 
-inline constexpr int team_partition_bits = 8;
-inline constexpr int team_partition_bins = 1 << team_partition_bits;
-
-template <class Team, class Pass>
+template <AnyTeam Team, class Pass>
 struct PartitionRuns {
   using Warp = typename Team::Warp;
-  using Shape = BatchShape<16, 1, Warp::lanes>;
+  using Shape = BatchShape<tuned::partitioned_per_thread, 1, Warp::lanes>;
   static constexpr int tile_items = Shape::count * Team::size;
   static_assert(partition_tile % tile_items == 0);
 
@@ -36,7 +37,7 @@ struct PartitionRuns {
   }
 };
 
-template <class Team, class Pass>
+template <AnyTeam Team, class Pass>
 struct CountRunsKernel {
   struct Shared {
     std::uint32_t counts[team_partition_bins];
@@ -61,7 +62,7 @@ struct CountRunsKernel {
 };
 
 /// A team per bin scans that bin's counts; the last one scans the bins' totals.
-template <class Team>
+template <AnyTeam Team>
 struct ScanRunsKernel {
   using Shared = NoSharedMemory;
   index_t* counts;
@@ -76,7 +77,7 @@ struct ScanRunsKernel {
   }
 };
 
-template <class Team, class Pass>
+template <AnyTeam Team, class Pass>
 struct MoveRunsKernel {
   using Runs = PartitionRuns<Team, Pass>;
   using Warp = typename Team::Warp;
@@ -147,16 +148,16 @@ struct MoveRunsKernel {
                                                 Ranks& ranks) const {
     for (int bin = Warp::lane(); bin < runs.pass.bins; bin += Warp::lanes) counts[bin] = 0;
     Warp::barrier();
-    const std::uint32_t earlier_lanes = low_bits(Warp::lane());
-    const std::uint32_t later_lanes = ~low_bits(Warp::lane() + 1);
+    const LaneMask earlier_lanes = LaneMask::before(Warp::lane());
+    const LaneMask later_lanes = LaneMask::after(Warp::lane());
     WINNOW_UNROLL
     for (int j = 0; j < count; ++j) {
       const std::uint32_t bin = runs.pass.bin_of(words[j]);
-      const std::uint32_t peers = Warp::match(bin, bits);
-      const int rank = counts[bin] + popcount(peers & earlier_lanes);
+      const LaneMask peers = Warp::match(bin, bits);
+      const int rank = counts[bin] + (peers & earlier_lanes).count();
       ranks.set(j, rank);
       Warp::barrier();
-      if ((peers & later_lanes) == 0) counts[bin] = static_cast<std::uint16_t>(rank + 1);
+      if (!(peers & later_lanes).any()) counts[bin] = static_cast<std::uint16_t>(rank + 1);
       Warp::barrier();
     }
   }
@@ -207,16 +208,9 @@ struct MoveRunsKernel {
   }
 };
 
-template <class Team, class Exec, class Pass>
-void partition_in(const Exec& exec, const Pass& pass) {
+template <AnyTeam Team, class Exec, class Pass>
+void partition_by_teams(const Exec& exec, const Pass& pass, int runs) {
   using Runs = PartitionRuns<Team, Pass>;
-  // Many short runs even out the end, at one counter per bin each. A run's counters have 32 bits.
-  constexpr int runs_per_team = 8;
-  const index_t tiles = ceil_div(pass.words.size(), Runs::tile_items);
-  const index_t affordable = most_partition_counters(pass.words.size()) / pass.bins;
-  const index_t most_runs =
-      max(min(affordable, runs_per_team * Team::resident(exec)), pass.words.size() >> 30);
-  const auto runs = static_cast<int>(clamp(tiles, 1, most_runs));
   const Scratch<index_t, Exec> counts(exec, index_t{runs} * pass.bins);
   const ZeroedScratch<int, Exec> arrived(exec, 1);
   const Runs work{pass, counts.data()};
@@ -224,26 +218,9 @@ void partition_in(const Exec& exec, const Pass& pass) {
   Team::launch(exec, "winnow::partition::scan", pass.bins,
                ScanRunsKernel<Team>{counts.data(), runs, pass.bin_firsts, arrived.data()});
   using Move = MoveRunsKernel<Team, Pass>;
+  static_assert(sizeof(typename Move::Shared) == partition_team_bytes(Team::size, Team::Warp::lanes, sizeof(typename Pass::Word)));
   launch_with_memory<Team>(exec, "winnow::partition::move", runs, sizeof(typename Move::Shared),
                            Move{work, bit_width(pass.bins - 1)});
-}
-
-/// Its tile of the widest words fits in 64 KiB of shared memory.
-template <class Exec>
-using small_partition_team_t = team_t<Exec, 256, 2>;
-
-/// A large tile writes fewer partial sectors. With wide words it takes a multiprocessor's
-/// registers, and more shared memory than some GPUs have.
-template <class Exec, class Pass>
-void partition_by_teams(const Exec& exec, const Pass& pass) {
-  constexpr bool is_wide = sizeof(typename Pass::Word) > sizeof(std::uint32_t);
-  using Team = large_team_t<Exec, 512, is_wide ? 1 : 2, decltype(Pass::words)>;
-  if constexpr (is_wide) {
-    constexpr index_t bytes = sizeof(typename MoveRunsKernel<Team, Pass>::Shared);
-    if (bytes > largest_team_memory<Team>(exec))
-      return partition_in<small_partition_team_t<Exec>>(exec, pass);
-  }
-  partition_in<Team>(exec, pass);
 }
 
 }  // namespace winnow::detail

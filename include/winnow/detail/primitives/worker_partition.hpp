@@ -2,8 +2,9 @@
 // counts a run of consecutive items, and then moves them one by one to the slots set aside for it.
 #pragma once
 
-#include <winnow/detail/primitives/digit_pass.hpp>
 #include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/primitives/digit_pass.hpp>
+#include <winnow/detail/primitives/scan.hpp>
 
 namespace winnow::detail {
 
@@ -44,7 +45,7 @@ struct ScanWithinBin {
 };
 
 /// One team replaces `counts[0, size)` by their prefix sums, and appends the total.
-template <class Team>
+template <AnyTeam Team>
 struct ScanKernel {
   using Shared = NoSharedMemory;
   index_t* counts;
@@ -77,13 +78,10 @@ struct MovePerWorker {
 };
 
 template <class Exec, class Pass>
-void partition_by_workers(const Exec& exec, const Pass& pass) {
-  using Team = team_t<Exec, portable_team_size, 1>;
+void partition_by_workers(const Exec& exec, const Pass& pass, index_t workers) {
+  using Team = team_t<Exec, tuned::lone_team>;
   const index_t items = pass.words.size();
   const index_t bins = pass.bins;
-  const index_t least_items = max(bins, is_cpu<Exec> ? 4096 : 64);
-  const index_t workers =
-      clamp(min(items / least_items, most_partition_counters(items) / bins), 1, exec.concurrency());
   const Scratch<index_t, Exec> counts(exec, workers * bins);
   const PartitionTable table{items, workers, bins, counts.data(), pass.bin_firsts};
   launch_range(exec, "winnow::partition::count", workers, CountPerWorker<Pass>{table, pass});

@@ -14,55 +14,6 @@
 
 namespace winnow::detail {
 
-/// A run of a compaction settles all its ties with a bound alike, which widens the bracket.
-template <class Exec>
-inline constexpr index_t longest_run =
-    index_t{Tiling<compact_team_t<Exec>>::most_spans} * Tiling<compact_team_t<Exec>>::span_items;
-
-struct BracketPlan {
-  int stride_bits;    ///< the sample takes one item from each run of 2^stride_bits
-  index_t low_rank;   ///< in the sample, from 1; zero for no lower bound
-  index_t high_rank;  ///< zero for no upper bound
-  index_t capacity;   ///< for the survivors
-  index_t slack = 0;  ///< either bound may lie this many ranks higher
-};
-
-/// A bracket around the k-th best of n, or with Goal::bound around all of the k best; or none, if
-/// too many would survive.
-template <class Exec>
-std::optional<BracketPlan> plan_bracket(index_t n, index_t k, Goal goal) {
-  constexpr int least_stride_bits = 7;
-  constexpr int most_sample_bits = 18;
-  constexpr double deviations = 5;
-  constexpr double least_margin = 8;
-  const int stride_bits = max(bit_width(n) - most_sample_bits, least_stride_bits);
-  const auto samples = static_cast<double>(n >> stride_bits);
-  const auto margin = [&](double rank) {
-    return deviations * std::sqrt(rank * max(1 - rank / samples, 0.0)) + least_margin;
-  };
-  const double rank = samples * static_cast<double>(k) / static_cast<double>(n);
-  const double slack = std::ceil(margin(rank) / 8);
-  const double low = goal == Goal::value ? max(std::floor(rank - margin(rank)) - slack, 0.0) : 0;
-  const double high = std::ceil(rank + margin(rank));
-  const double width = high + slack - low;
-  const index_t capacity =
-      (static_cast<index_t>(width + margin(width)) << stride_bits) + 2 * longest_run<Exec>;
-  if (capacity > n / 4) return {};
-  return BracketPlan{stride_bits, static_cast<index_t>(low),
-                     high > samples ? 0 : static_cast<index_t>(high), capacity,
-                     static_cast<index_t>(slack)};
-}
-
-/// A bracket where it repays its launches. A GPU reads plain memory several times in their place.
-template <class Exec, class Items>
-std::optional<BracketPlan> bracket_for(const Items& items, index_t k, Goal goal) {
-  using T = typename Items::value_type;
-  constexpr bool is_cheap = !is_cpu<Exec> && std::same_as<Items, FlatSource<T>>;
-  constexpr index_t least_items = is_cheap ? (sizeof(T) > 4 ? 1 << 23 : 1 << 24) : 1 << 21;
-  if (items.size() < least_items) return {};
-  return plan_bracket<Exec>(items.size(), k, goal);
-}
-
 template <class Items>
 struct DrawSample {
   Items items;
@@ -140,10 +91,10 @@ struct InBracket {
 template <class Items>
 struct EmitSurvivors {
   using T = typename Items::value_type;
-  static constexpr int fetches_in_flight = 4;
+  static constexpr int fetches_in_flight = tuned::fetched_pairs;
 
   Items items;
-  Slots<T> values;
+  StridedArray<T> values;
   index_t* indices;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t capacity() const { return values.size; }
@@ -157,23 +108,23 @@ struct EmitSurvivors {
 };
 
 /// The k to look for among the survivors and in the source. One of the two is zero.
-struct Verdict {
+struct BracketOutcome {
   index_t survivors;
   index_t in_survivors;
   index_t in_source;
 };
 
-struct Decide {
-  Verdict* verdict;
+struct CheckBracket {
+  BracketOutcome* outcome;
   index_t* below;
   index_t k;
   index_t capacity;
 
   KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
     const index_t rank = k - *below;
-    const bool holds = rank > 0 && rank <= verdict->survivors && verdict->survivors <= capacity;
-    verdict->in_survivors = holds ? rank : 0;
-    verdict->in_source = holds ? 0 : k;
+    const bool is_valid = rank > 0 && rank <= outcome->survivors && outcome->survivors <= capacity;
+    outcome->in_survivors = is_valid ? rank : 0;
+    outcome->in_source = is_valid ? 0 : k;
     *below = 0;
   }
 };
@@ -182,10 +133,10 @@ struct Decide {
 template <class Order>
 struct SurvivorAt {
   const typename Order::Value* values;
-  const Verdict* verdict;
+  const BracketOutcome* outcome;
 
   KOKKOS_FORCEINLINE_FUNCTION typename Order::Value operator()(const Point<1>& place) const {
-    return place[0] < verdict->survivors ? values[place[0]] : Order::value(Order::worst_key);
+    return place[0] < outcome->survivors ? values[place[0]] : Order::value(Order::worst_key);
   }
 };
 
@@ -202,7 +153,7 @@ class Bracket {
       : capacity_(plan.capacity),
         values_(exec, capacity_),
         indices_(exec, For == Goal::bound ? capacity_ : 0),
-        verdict_(exec, 1) {
+        outcome_(exec, 1) {
     const index_t samples = items.size() >> plan.stride_bits;
     const Scratch<T, Exec> sample(exec, samples);
     const Scratch<State, Exec> bounds(exec, 2);
@@ -217,9 +168,9 @@ class Bracket {
     };
     const InBracket<Order> test{bound_at(plan.low_rank, bounds.data()),
                                 bound_at(plan.high_rank, bounds.data() + 1), plan.stride_bits,
-                                longest_run<Exec>, below.data()};
-    const Slots<T> values{values_.data(), 1, capacity_};
-    const IndexSlots count(&verdict_.data()->survivors);
+                                longest_run(device_info(exec)), below.data()};
+    const StridedArray<T> values{values_.data(), 1, capacity_};
+    const IndexArray count(&outcome_.data()->survivors);
     with_item_marker(exec, items, test, [&](const auto& marker) {
       if constexpr (For == Goal::bound) {
         compact(exec, marker, EmitSurvivors<Items>{items, values, indices_.data()}, count);
@@ -228,26 +179,26 @@ class Bracket {
       }
     });
     launch_range(exec, "winnow::select::decide", 1,
-                 Decide{verdict_.data(), below.data(), k, capacity_});
+                 CheckBracket{outcome_.data(), below.data(), k, capacity_});
   }
 
   GridSource<T, 1, SurvivorAt<Order>, false> survivors() const {
-    return {{{capacity_}}, {values_.data(), verdict_.data()}};
+    return {{{capacity_}}, {values_.data(), outcome_.data()}};
   }
 
   /// Each survivor's index in the source.
   index_t* indices() const { return indices_.data(); }
   T* values() const { return values_.data(); }
-  const Verdict* verdict() const { return verdict_.data(); }
+  const BracketOutcome* outcome() const { return outcome_.data(); }
 
-  Wanted in_survivors() const { return {0, &verdict_.data()->in_survivors}; }
-  Wanted in_source() const { return {0, &verdict_.data()->in_source}; }
+  SearchedRank in_survivors() const { return {0, &outcome_.data()->in_survivors}; }
+  SearchedRank in_source() const { return {0, &outcome_.data()->in_source}; }
 
  private:
   index_t capacity_;
   Scratch<T, Exec> values_;
   Scratch<index_t, Exec> indices_;
-  Scratch<Verdict, Exec> verdict_;
+  Scratch<BracketOutcome, Exec> outcome_;
 };
 
 /// Calls `search(items, k, indices)` for each source that may hold the k-th best; on the device, k
@@ -255,7 +206,7 @@ class Bracket {
 template <class Order, Goal For, class Exec, class Items, class Search>
 void search_narrowed(const Exec& exec, const Items& items, index_t k,
                      const std::optional<BracketPlan>& plan, Search&& search) {
-  if (!plan) return search(items, Wanted{k}, nullptr);
+  if (!plan) return search(items, SearchedRank{k}, nullptr);
   const Bracket<Order, For, Exec> bracket(exec, items, k, *plan);
   search(bracket.survivors(), bracket.in_survivors(), bracket.indices());
   search(items, bracket.in_source(), nullptr);

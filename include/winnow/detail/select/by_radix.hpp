@@ -3,16 +3,16 @@
 
 #include <winnow/detail/primitives/sort.hpp>
 #include <winnow/detail/select/bracket.hpp>
-#include <winnow/detail/primitives/merge_sort.hpp>
+#include <winnow/detail/select/winners.hpp>
 
 namespace winnow::detail {
 
 template <class Order>
 struct WithinBound {
   const RadixState<typename Order::Key>* state;
-  Wanted k;
+  SearchedRank k;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_called_off() const { return k.get() == 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_cancelled() const { return k.get() == 0; }
 
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t index) const {
     return !state->bound.beats({Order::key(value), index});
@@ -53,14 +53,11 @@ struct StoreSorted {
   }
 };
 
-/// Up to here, a GPU compares all pairs of winners in less time than the launches of a sort take.
-inline constexpr index_t most_ranked_by_counting = 16384;
-
 /// Stores the winners, each at the number of its betters. A team counts those for a few of them.
-template <class Team, class Order, class Items>
+template <AnyTeam Team, class Order, class Items>
 struct StoreRankedKernel {
   using Key = typename Order::Key;
-  static constexpr int per_team = 16;
+  static constexpr int per_team = tuned::ranked_per_team;
 
   struct Shared {
     int places[per_team];
@@ -70,21 +67,21 @@ struct StoreRankedKernel {
   Pairs<Key, index_t> listed;  ///< in the order of their indices
   int count;
 
-  KOKKOS_FORCEINLINE_FUNCTION Entry<Key> entry(int at) const {
+  KOKKOS_FORCEINLINE_FUNCTION ListEntry<Key> entry(int at) const {
     return {static_cast<std::uint32_t>(at), listed.keys[at]};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
     const int first = team.index() * per_team;
-    Entry<Key> own[per_team];
+    ListEntry<Key> own[per_team];
     int betters[per_team]{};
     WINNOW_UNROLL
     for (int j = 0; j < per_team; ++j) own[j] = entry(min(first + j, count - 1));
-    for_own(team, per_team, [&](int j) { shared.places[j] = 0; });
+    for_each_strided(team, per_team, [&](int j) { shared.places[j] = 0; });
     team.barrier();
     WINNOW_UNROLL_TWICE
     for (int at = team.rank(); at < count; at += Team::size) {
-      const Entry<Key> other = entry(at);
+      const ListEntry<Key> other = entry(at);
       WINNOW_UNROLL
       for (int j = 0; j < per_team; ++j) betters[j] += other.beats(own[j]) ? 1 : 0;
     }
@@ -94,7 +91,7 @@ struct StoreRankedKernel {
       if (Team::Warp::lane() == 0) Team::fetch_add(&shared.places[j], in_warp);
     }
     team.barrier();
-    for_own(team, min(count - first, per_team), [&](int j) {
+    for_each_strided(team, min(count - first, per_team), [&](int j) {
       winners.store(shared.places[j], {listed.keys[first + j], listed.values[first + j]});
     });
   }
@@ -103,7 +100,7 @@ struct StoreRankedKernel {
 template <class Exec, class Order, class Items>
 void store_ranked(const Exec& exec, const Winners<Order, Items>& winners,
                   const Pairs<typename Order::Key, index_t>& listed, index_t count) {
-  using Team = team_t<Exec, 256, 4>;
+  using Team = team_t<Exec, tuned::ranking_team>;
   using Kernel = StoreRankedKernel<Team, Order, Items>;
   Team::launch(exec, "winnow::select::rank", static_cast<int>(ceil_div(count, Kernel::per_team)),
                Kernel{winners, listed, static_cast<int>(count)});
@@ -113,7 +110,7 @@ void store_ranked(const Exec& exec, const Winners<Order, Items>& winners,
 /// stable sort by key alone settles the ties.
 template <class Exec, class Order, class Items>
 void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, index_t k,
-                     const std::optional<BracketPlan>& plan) {
+                     const SelectPlan& plan) {
   using Key = typename Order::Key;
   const index_t count = min(k, winners.items.size());
   const Scratch<RadixState<Key>, Exec> state(exec, 1);
@@ -121,14 +118,14 @@ void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, ind
 
   if (count > 0) {
     search_narrowed<Order, Goal::bound>(
-        exec, winners.items, count, plan,
-        [&]<class Searched>(const Searched& items, Wanted wanted, const index_t* indices) {
+        exec, winners.items, count, plan.bracket,
+        [&]<class Searched>(const Searched& items, SearchedRank wanted, const index_t* indices) {
           find_radix_bound<Order>(exec, items, {wanted}, state.data());
           const EmitCandidates<Order, Searched> emitter{items, indices, sorter.input(), count};
           const WithinBound<Order> test{state.data(), wanted};
           const auto emit = [&](const auto& marker) { compact(exec, marker, emitter, {}); };
-          // Only a compaction in the order of the indices can be called off.
-          if (plan) {
+          // Only a compaction in the order of the indices can be cancelled.
+          if (plan.bracket) {
             emit(TestedItems<Searched, WithinBound<Order>>{items, test});
           } else {
             with_item_marker(exec, items, test, emit);
@@ -136,7 +133,7 @@ void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, ind
         });
   }
   if constexpr (!is_cpu<Exec>) {
-    if (count == k && k <= most_ranked_by_counting)
+    if (plan.ranks_by_counting)
       return store_ranked(exec, winners, sorter.input(), count);
   }
   launch_range(exec, "winnow::select::store", k,

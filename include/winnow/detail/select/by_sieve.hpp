@@ -3,17 +3,17 @@
 #pragma once
 
 #include <winnow/detail/select/bracket.hpp>
-#include <winnow/detail/select/lists/row_tasks.hpp>
+#include <winnow/detail/select/lists/team_tasks.hpp>
 
 namespace winnow::detail {
 
-/// The whole source as one row, unless the bracket has held.
+/// The pieces of the source, or no tasks if the bracket holds the winners.
 struct SourcePieces {
   static constexpr bool within_rows = false;
   static constexpr bool may_have_large_k = false;
 
   Rows row;
-  Wanted wanted;
+  SearchedRank wanted;
 
   KOKKOS_FORCEINLINE_FUNCTION index_t count() const { return wanted.get() == 0 ? 0 : row.pieces; }
   KOKKOS_FORCEINLINE_FUNCTION TeamTask operator[](index_t piece) const {
@@ -21,69 +21,47 @@ struct SourcePieces {
   }
 };
 
+/// The one task that merges the bracket's survivors, or else the winners of the pieces.
 struct LastTask {
   static constexpr bool within_rows = false;
   static constexpr bool may_have_large_k = false;
 
   Task merging;
-  const Verdict* verdict;  ///< null without a bracket
+  const BracketOutcome* outcome;  ///< null without a bracket
 
   KOKKOS_FORCEINLINE_FUNCTION static index_t count() { return 1; }
   KOKKOS_FORCEINLINE_FUNCTION TeamTask operator[](index_t /*at*/) const {
     TeamTask task{merging, false, 0};
-    if (verdict != nullptr && verdict->in_survivors != 0) task.length = verdict->survivors;
+    if (outcome != nullptr && outcome->in_survivors != 0) task.length = outcome->survivors;
     return task;
   }
 };
 
-/// A source that needs pieces, yet stays in the cache, is searched faster than many winners are
-/// sieved twice.
-inline bool is_quicker_by_radix(index_t n, index_t k) {
-  return k > 192 && n >= 1 << 15 && n < 1 << 21;
-}
-
-/// A bracket, where its three more launches cost less than what it saves the last team, or the
-/// first teams' barriers.
-template <class Items, class Exec>
-std::optional<BracketPlan> plan_sieve(const Exec& exec, index_t n, index_t k) {
-  using T = typename Items::value_type;
-  constexpr index_t most_piece_winners = 1 << 16;
-  constexpr index_t most_items_in_pieces = 1 << 25;
-  const index_t pieces =
-      choose_splitting<T, large_task_team_t<Exec, Items>>(exec, n, k, 1).pieces(n, k);
-  if (n <= most_items_in_pieces && pieces * k <= most_piece_winners) return {};
-  return plan_bracket<Exec>(n, k, Goal::bound);
-}
-
 /// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted`.
 template <class Exec, class Order, class Items>
 void select_by_sieve(const Exec& exec, const Winners<Order, Items>& winners, index_t k,
-                     const std::optional<BracketPlan>& plan) {
+                     const SelectPlan& plan) {
   using T = typename Order::Value;
   using Team = large_task_team_t<Exec, Items>;
   const index_t n = winners.items.size();
-  const Lines<T> out{winners.values, winners.indices};
-  Rows row{1, n, min(k, n)};
+  const OutputRows<T> out{winners.values, winners.indices};
+  const Rows row{1, n, min(k, n), plan.pieces};
   fill_unused_places<Order>(exec, out, row, k);
   if (n == 0) return;
-  row.pieces = choose_splitting<T, Team>(exec, n, row.k, 1).pieces(n, row.k);
 
-  const auto run = [&](Wanted wanted, const Verdict* verdict, const PieceWinners<T>& pieces) {
-    run_in_teams<Order, Team>(exec, winners.items, SourcePieces{row, wanted}, row.load(), out,
-                              pieces);
+  const auto run = [&](SearchedRank wanted, const BracketOutcome* outcome, const PieceWinners<T>& pieces) {
+    run_in_teams<Order, Team>(exec, winners.items, SourcePieces{row, wanted}, plan_tasks<Items>(exec, row.load(), Team::shape), out, pieces);
     if (row.pieces == 1) return;
     run_in_teams<Order, Team>(exec, FlatSource<T>{pieces.values, 0},
-                              LastTask{row.merging().whole(0), verdict}, {1, row.k, row.k},
+                              LastTask{row.merging().whole(0), outcome}, plan_tasks<FlatSource<T>>(exec, {1, row.k, row.k}, Team::shape),
                               pieces.leading_to(out));
   };
-  if (plan && row.pieces > 1) {
-    BracketPlan roomy = *plan;
-    roomy.capacity = max(plan->capacity, row.piece_winners());
-    const Bracket<Order, Goal::bound, Exec> bracket(exec, winners.items, k, roomy);
-    run(bracket.in_source(), bracket.verdict(), {bracket.values(), bracket.indices()});
+  if (plan.bracket) {
+    const Bracket<Order, Goal::bound, Exec> bracket(exec, winners.items, k, *plan.bracket);
+    run(bracket.in_source(), bracket.outcome(), {bracket.values(), bracket.indices()});
   } else {
     const PieceScratch<T, Exec> scratch(exec, row.piece_winners());
-    run(Wanted{k}, nullptr, scratch.winners());
+    run(SearchedRank{k}, nullptr, scratch.winners());
   }
 }
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/primitives/heap_shortlist.hpp>
+#include <winnow/detail/select/winners.hpp>
 #include <winnow/detail/source/walk.hpp>
-#include <winnow/detail/select/heap_shortlist.hpp>
 
 #include <numeric>
 
@@ -12,17 +14,16 @@ namespace winnow::detail {
 
 /// The order in which a thread visits the segments of its share. Leaps of the golden ratio sample
 /// the share evenly, so a sorted source improves the bound as rarely as a random one.
-struct Itinerary {
+struct VisitOrder {
   int steps_per_segment;
   int segments;
   int leap;
 };
 
-inline Itinerary choose_itinerary(index_t steps_per_team) {
-  constexpr int least_steps_per_segment = 512;  // long enough for the prefetcher
+inline VisitOrder choose_visit_order(index_t steps_per_team) {
   constexpr int most_segments = 1 << 20;
   constexpr double golden_ratio = 0.6180339887;
-  const index_t steps = max(ceil_div(steps_per_team, most_segments), least_steps_per_segment);
+  const index_t steps = max(ceil_div(steps_per_team, most_segments), tuned::least_batches_in_a_row);
   const auto segments = static_cast<int>(max(ceil_div(steps_per_team, steps), 1));
   auto leap = static_cast<int>(segments * golden_ratio);
   while (std::gcd(leap, segments) != 1) ++leap;
@@ -45,27 +46,28 @@ struct MayBeat {
   }
 };
 
-template <class Team, class Order, class Items, class Walk>
+template <AnyTeam Team, class Order, class Items, class Walk>
 struct StreamKernel {
   using Key = typename Order::Key;
   using Shape = typename Walk::Shape;
+  using List = HeapShortlist<Key>;
   using Shared = NoSharedMemory;
 
   Winners<Order, Items> winners;
   Walk walk;
-  Itinerary itinerary;
+  VisitOrder visit_order;
   int k;
   Candidate<Key>* lists;  ///< k per thread, sorted
   int* arrived;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    HeapShortlist<Key> own(k);
+    List own(k);
     filter_share(team, own);
     own.sort();
     for (int place = 0; place < k; ++place) lists[team.index() * k + place] = own[place];
     if (!is_last_team(team, arrived)) return;
 
-    HeapShortlist<Key> merged(k);
+    List merged(k);
     for (int list = 0; list < team.count(); ++list) {
       int place = 0;
       while (place < k && merged.offer(lists[list * k + place])) ++place;
@@ -74,30 +76,30 @@ struct StreamKernel {
     for (int place = 0; place < k; ++place) winners.store(place, merged[place]);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void filter_share(const Team& team, HeapShortlist<Key>& list) const {
+  KOKKOS_FORCEINLINE_FUNCTION void filter_share(const Team& team, List& list) const {
     const Range share = share_of(walk.batches(), team.index(), team.count());
     int segment = 0;
-    for (int visited = 0; visited < itinerary.segments; ++visited) {
-      const index_t first = share.first + index_t{segment} * itinerary.steps_per_segment;
-      filter_segment({first, min(first + itinerary.steps_per_segment, share.last)}, list);
-      segment += itinerary.leap;
-      if (segment >= itinerary.segments) segment -= itinerary.segments;
+    for (int visited = 0; visited < visit_order.segments; ++visited) {
+      const index_t first = share.first + index_t{segment} * visit_order.steps_per_segment;
+      filter_segment({first, min(first + visit_order.steps_per_segment, share.last)}, list);
+      segment += visit_order.leap;
+      if (segment >= visit_order.segments) segment -= visit_order.segments;
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void filter_segment(Range batches, HeapShortlist<Key>& list) const {
+  KOKKOS_FORCEINLINE_FUNCTION void filter_segment(Range batches, List& list) const {
     for (index_t batch = batches.first; batch < batches.last; ++batch) {
-      const Place place = walk.place(batch);
+      const BatchStart start = walk.start_of(batch);
       const Candidate<Key> bound = list.bound();
-      if (bound.key == Order::best_key && place.first > bound.index) continue;
-      will_read_ahead<Shape>(winners.items, place);
+      if (bound.key == Order::best_key && start.first > bound.index) continue;
+      will_read_ahead<Shape>(winners.items, start);
       typename Order::Value buffer[Shape::count];
       const typename Order::Value* items = nullptr;
-      const MayBeat<Order> may_beat(bound, place.first);
-      std::uint32_t pending = test_batch<Shape>(winners.items, place, may_beat, buffer, items);
+      const MayBeat<Order> may_beat(bound, start.first);
+      std::uint32_t pending = test_batch<Shape>(winners.items, start, may_beat, buffer, items);
       for (; pending != 0; pending &= pending - 1) {
         const int j = lowest_bit(pending);
-        list.offer({Order::key(items[j]), place.first + j});
+        list.offer({Order::key(items[j]), start.first + j});
       }
     }
   }
@@ -106,15 +108,15 @@ struct StreamKernel {
 /// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted`.
 template <class Exec, class Order, class Items>
 void select_by_streaming(const Exec& exec, const Winners<Order, Items>& winners, int k) {
-  using Team = team_t<Exec, 1, 1>;
+  using Team = team_t<Exec, tuned::lone_team>;
   with_walk<Team>(winners.items, [&]<class Walk>(const Walk& walk) {
     const int teams = walking_teams<Team>(exec, walk);
     const Scratch<Candidate<typename Order::Key>, Exec> lists(exec, index_t{k} * teams);
     const ZeroedScratch<int, Exec> arrived(exec, 1);
-    const Itinerary itinerary = choose_itinerary(ceil_div(walk.batches(), teams));
+    const VisitOrder visit_order = choose_visit_order(ceil_div(walk.batches(), teams));
     using Kernel = StreamKernel<Team, Order, Items, Walk>;
     Team::launch(exec, "winnow::select::stream", teams,
-                 Kernel{winners, walk, itinerary, k, lists.data(), arrived.data()});
+                 Kernel{winners, walk, visit_order, k, lists.data(), arrived.data()});
   });
 }
 

@@ -1,4 +1,4 @@
-// Chooses the strategy of a selection.
+// Runs a selection from a whole source as planned, and checks the arguments that all share.
 #pragma once
 
 #include <winnow/detail/arguments/call.hpp>
@@ -9,10 +9,10 @@
 
 namespace winnow::detail {
 
-/// Enqueues the selection of k winners, for a k from 1 to `most_shortlisted` on a CPU and to
-/// `most_in_tournament` on a GPU.
+/// Enqueues the selection of k winners by the back end's strategy for a small k. A call that only
+/// ever needs this one is spared the compiling of the others.
 template <class Exec, class Order, class Items>
-void select_few(const Exec& exec, const Winners<Order, Items>& winners, int k) {
+void select_in_one_read(const Exec& exec, const Winners<Order, Items>& winners, int k) {
   if constexpr (is_cpu<Exec>) {
     select_by_streaming(exec, winners, k);
   } else {
@@ -31,7 +31,7 @@ using order_t = typename OrderOf<S, Best>::type;
 
 /// Calls `use(winners)`.
 template <Direction Best, Source S, class Use>
-void with_winners(const S& source, const Slots<item_t<S>>& values, IndexSlots indices, Use&& use) {
+void with_winners(const S& source, const StridedArray<item_t<S>>& values, IndexArray indices, Use&& use) {
   with_items(source, [&]<class Items>(const Items& items) {
     use(Winners<order_t<S, Best>, Items>{items, values, indices});
   });
@@ -39,24 +39,27 @@ void with_winners(const S& source, const Slots<item_t<S>>& values, IndexSlots in
 
 /// Enqueues the selection of k winners, for any k above zero.
 template <class Exec, class Order, class Items>
-void select_winners(const Exec& exec, const Winners<Order, Items>& winners, index_t k) {
-  const index_t n = winners.items.size();
-  if (k > most_shortlisted || (!is_cpu<Exec> && is_quicker_by_radix(n, k))) {
-    select_by_radix(exec, winners, k, bracket_for<Exec>(winners.items, k, Goal::bound));
-  } else if (is_cpu<Exec> || k <= most_in_tournament) {
-    select_few(exec, winners, static_cast<int>(k));
-  } else if constexpr (!is_cpu<Exec>) {
-    select_by_sieve(exec, winners, k, plan_sieve<Items>(exec, n, k));
+void select_winners(const Exec& exec, const Winners<Order, Items>& winners, index_t k, const SelectPlan& plan) {
+  switch (plan.strategy) {
+    case SelectStrategy::stream:
+    case SelectStrategy::tournament:
+      return select_in_one_read(exec, winners, static_cast<int>(k));
+    case SelectStrategy::sieve:
+      if constexpr (!is_cpu<Exec>) return select_by_sieve(exec, winners, k, plan);
+      break;
+    case SelectStrategy::radix:
+      return select_by_radix(exec, winners, k, plan);
   }
+  throw_unavailable_strategy();
 }
 
 /// Enqueues the selection of as many winners as `values` has slots.
 template <Direction Best, class Exec, Source S>
-void select_best(const Exec& exec, const S& source, const Slots<item_t<S>>& values,
-                 IndexSlots indices) {
+void select_best(const Exec& exec, const S& source, const StridedArray<item_t<S>>& values,
+                 IndexArray indices) {
   if (values.size == 0) return;
   with_winners<Best>(source, values, indices,
-                     [&](const auto& winners) { select_winners(exec, winners, values.size); });
+                     [&](const auto& winners) { select_winners(exec, winners, values.size, plan_selection(exec, winners.items, values.size)); });
 }
 
 template <int Rank, class Exec, Source S, AnyView Values>
@@ -69,7 +72,7 @@ void check_values(const Call<Exec>& call, const S& source, const Values& values)
 /// `check_values` has the sentence for a const View or another type, which stays the only error.
 template <Source S, AnyView Value>
 item_t<S>* address_of(const Value& value) {
-  return reinterpret_cast<item_t<S>*>(slots_of(value).data);
+  return reinterpret_cast<item_t<S>*>(array_of(value).data);
 }
 
 /// Checks the outputs of a selection, which are Views of rank Rank.
@@ -80,7 +83,7 @@ void check_selection(const Call<Exec>& call, const S& source, const Values& valu
   check_values<Rank>(call, source, values);
   call.template check_index_output<Rank>(indices, n - 1, source, values);
   call.check_same_shape(values, indices);
-  if (size_of(indices) > n) call.check_holds(indices, no_index);
+  if (size_of(indices) > n) call.check_fits(indices, no_index);
 }
 
 }  // namespace winnow::detail

@@ -4,13 +4,13 @@
 #pragma once
 
 #include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/select/plan.hpp>
 #include <winnow/detail/source/walk.hpp>
-#include <winnow/detail/primitives/candidate.hpp>
 
 namespace winnow::detail {
 
-inline constexpr int radix_bits = 11;
-inline constexpr int radix = 1 << radix_bits;
+inline constexpr int radix = 1 << tuned::radix_bits;
 
 template <class Key>
 struct RadixState {
@@ -20,14 +20,8 @@ struct RadixState {
   index_t wanted;
 };
 
-/// What a search must tell.
-enum class Goal {
-  bound,  ///< any bound that parts the k best from the others
-  value   ///< the k-th best's key, and its index if `is_ambiguous`
-};
-
 /// The k of a search: a number, or else what an earlier kernel wrote. Zero cancels the search.
-struct Wanted {
+struct SearchedRank {
   index_t known = 0;
   const index_t* decided = nullptr;
 
@@ -35,7 +29,7 @@ struct Wanted {
 };
 
 struct Search {
-  Wanted k;
+  SearchedRank k;
   Goal goal = Goal::bound;
   index_t slack = 0;  ///< a bound may let this many more items through, which saves passes
 };
@@ -59,22 +53,22 @@ struct Digit {
 /// The digits of keys of KeyBits bits, and then of indices, most significant first.
 template <int KeyBits>
 struct Digits {
-  static constexpr int of_key = (KeyBits + radix_bits - 1) / radix_bits;
+  static constexpr int of_key = (KeyBits + tuned::radix_bits - 1) / tuned::radix_bits;
 
   int index_bits;
 
-  int count() const { return of_key + static_cast<int>(ceil_div(index_bits, radix_bits)); }
+  int count() const { return of_key + static_cast<int>(ceil_div(index_bits, tuned::radix_bits)); }
 
   KOKKOS_FORCEINLINE_FUNCTION Digit operator[](int pass) const {
     const bool of_index = pass >= of_key;
     const int bits =
-        of_index ? index_bits - (pass - of_key) * radix_bits : KeyBits - pass * radix_bits;
-    const int width = min(bits, radix_bits);
+        of_index ? index_bits - (pass - of_key) * tuned::radix_bits : KeyBits - pass * tuned::radix_bits;
+    const int width = min(bits, tuned::radix_bits);
     return {of_index, bits - width, width};
   }
 };
 
-template <class Team, class Order, class Items, class Walk>
+template <AnyTeam Team, class Order, class Items, class Walk>
 struct RadixKernel {
   using Key = typename Order::Key;
   using Shape = typename Walk::Shape;
@@ -96,7 +90,7 @@ struct RadixKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
     if (search.k.get() == 0) return;
     const bool alone = team.count() == 1;
-    const bool takes_tickets = Team::may_wait && !alone;
+    const bool takes_tickets = Team::has_forward_progress && !alone;
     for (int pass = only_pass;; ++pass) {
       if (team.rank() == 0) {
         shared.ticket = takes_tickets ? claim(team) : pass * team.count() + team.index();
@@ -147,7 +141,7 @@ struct RadixKernel {
     team.barrier();
     if (team.rank() != 0) return;
     *state = shared.state;
-    if (!Team::may_wait || team.count() == 1) return;
+    if (!Team::has_forward_progress || team.count() == 1) return;
     Kokkos::memory_fence();
     store_relaxed(&counts->passes_done, shared.state.wanted == 0 ? highest<int> : pass + 1);
   }
@@ -161,14 +155,14 @@ struct RadixKernel {
       if (distance >> digit.shift > largest) return;
       Team::fetch_add(&shared.per_digit[largest - (distance >> digit.shift)], 1U);
     };
-    for_batches_of_part(team, walk, part, [&](Place place) {
-      if (place.available <= 0) return;
-      visit_batch<Shape>(items, place, [&](int j, typename Order::Value value) {
+    for_batches_of_part(team, walk, part, [&](BatchStart start) {
+      if (start.available <= 0) return;
+      visit_batch<Shape>(items, start, [&](int j, typename Order::Value value) {
         const Key key = Order::key(value);
         if (!digit.of_index) {
           count(static_cast<Key>(bound.key - key));
         } else if (key == bound.key) {
-          count(static_cast<std::uint64_t>(bound.index - place.first - Shape::offset(j)));
+          count(static_cast<std::uint64_t>(bound.index - start.first - Shape::offset(j)));
         }
       });
     });
@@ -208,15 +202,14 @@ struct RadixKernel {
 template <class Order, class Exec, class Items>
 void find_radix_bound(const Exec& exec, const Items& items, const Search& search,
                       RadixState<typename Order::Key>* state) {
-  // Every team adds all its counters to the common ones, so few large teams are best.
-  using Team = large_team_t<Exec, 1024, 1, Items>;
+  using Team = large_team_t<Exec, tuned::radix_team, Items>;
   const ZeroedScratch<RadixCounts, Exec> counts(exec, 1);
   const Digits<Order::key_bits> digits{bit_width(items.size())};
   with_walk<Team>(items, [&]<class Walk>(const Walk& walk) {
     // A team's own counters have 32 bits.
     const auto teams =
         max(walking_teams<Team>(exec, walk), static_cast<int>(items.size() >> 30) + 1);
-    const int launches = Team::may_wait || teams == 1 ? 1 : digits.count();
+    const int launches = Team::has_forward_progress || teams == 1 ? 1 : digits.count();
     for (int pass = 0; pass < launches; ++pass) {
       Team::launch(exec, "winnow::select::radix", teams,
                    RadixKernel<Team, Order, Items, Walk>{items, walk, digits, search, state,

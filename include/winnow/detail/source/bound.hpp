@@ -106,4 +106,15 @@ KOKKOS_FORCEINLINE_FUNCTION double double_at_most(T item) {
   return static_cast<double>(item);
 }
 
+
+/// The outer edges of an axis, as they were given.
+struct Bounds {
+  Bound low;
+  Bound high;
+
+  /// Whether both are integers and one is beyond 2^53, where NumPy's edges no longer serve.
+  bool are_wide_integers() const;
+};
+
+
 }  // namespace winnow::detail

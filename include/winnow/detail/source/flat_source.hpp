@@ -1,7 +1,7 @@
 // Items that lie one after another in memory, in the order of their numbers.
 #pragma once
 
-#include <winnow/detail/source/batch.hpp>
+#include <winnow/detail/backend/groups.hpp>
 
 namespace winnow::detail {
 
@@ -27,10 +27,10 @@ struct FlatSource {
   KOKKOS_FORCEINLINE_FUNCTION T operator()(index_t index) const { return data[index]; }
 
   /// A hint, from all threads of a group, that someone will soon read `items` items from `first`.
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void will_read(const Team& team, index_t first, int items) const {
+  template <AnyGroup Group>
+  KOKKOS_FORCEINLINE_FUNCTION void will_read(const Group& group, index_t first, int items) const {
     constexpr int per_thread = max<int>(prefetch_bytes / sizeof(T), 1);
-    for (int own = team.rank() * per_thread; own < items; own += Team::size * per_thread) {
+    for (int own = group.rank() * per_thread; own < items; own += Group::size * per_thread) {
       if (first + own < count) prefetch(data + first + own);
     }
   }

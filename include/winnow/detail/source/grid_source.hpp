@@ -3,8 +3,8 @@
 #pragma once
 
 #include <winnow/detail/backend/backend.hpp>
-#include <winnow/detail/source/batch.hpp>
 #include <winnow/detail/base/grid.hpp>
+#include <winnow/detail/tuning/reading.hpp>
 
 namespace winnow::detail {
 
@@ -28,9 +28,7 @@ template <class T, int Rank, class Items, bool AnyOrder>
 struct GridSource {
   using value_type = T;
 
-  /// Each item of a batch inlines the user's function once more, so batches stay short where
-  /// that fills the memory's pipeline.
-  static constexpr int longest_gpu_batch = Rank == 1 && sizeof(T) == 4 ? word_bits : 16;
+  static constexpr int longest_gpu_batch = tuned::longest_computed_batch<T, Rank>;
   static constexpr int gpu_group = 1;
   static constexpr bool may_be_columnar = AnyOrder && Rank > 1;
   static constexpr bool only_reads = OnlyReads<Items>;
@@ -45,8 +43,8 @@ struct GridSource {
 
   index_t row_length() const { return grid.size(grid.fastest + 1); }
 
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION static void will_read(const Team& /*team*/, index_t /*first*/,
+  template <AnyGroup Group>
+  KOKKOS_FORCEINLINE_FUNCTION static void will_read(const Group& /*group*/, index_t /*first*/,
                                                     int /*items*/) {}
 
   template <class Shape>

@@ -1,41 +1,13 @@
-// What users may pass as a source, and how each kind becomes one that engines read.
+// How each kind of source that users pass becomes one that the engines read.
 #pragma once
 
-#include <winnow/core/bit_mask.hpp>
-#include <winnow/core/computed.hpp>
-#include <winnow/detail/source/flat_source.hpp>
 #include <winnow/detail/base/footprint.hpp>
+#include <winnow/detail/source/flat_source.hpp>
+#include <winnow/detail/source/grid_source.hpp>
 
-namespace winnow {
-namespace detail {
+namespace winnow::detail {
 
-template <class T>
-inline constexpr bool is_bit_mask = false;
-template <class MemorySpace>
-inline constexpr bool is_bit_mask<BitMask<MemorySpace>> = true;
 
-template <class T>
-inline constexpr bool is_computed = false;
-template <int Rank, class Function, bool AnyOrder>
-inline constexpr bool is_computed<Computed<Rank, Function, AnyOrder>> = true;
-
-}  // namespace detail
-
-template <class T>
-concept AnyView = Kokkos::is_view<T>::value;
-
-template <class T>
-concept AnyBitMask = detail::is_bit_mask<T>;
-
-/// An input: a View of any rank and layout, a `BitMask`, or the result of `computed`.
-template <class T>
-concept Source = AnyView<T> || AnyBitMask<T> || detail::is_computed<T>;
-
-/// The type of a source's items.
-template <Source S>
-using item_t = std::remove_const_t<typename S::value_type>;
-
-namespace detail {
 
 template <Source S>
 index_t size_of(const S& source) {
@@ -142,5 +114,4 @@ void with_items(const S& source, Use&& use) {
   }
 }
 
-}  // namespace detail
-}  // namespace winnow
+}  // namespace winnow::detail

@@ -1,6 +1,7 @@
 // The orders in which an engine can cut a source into batches, when any order gives its result.
 #pragma once
 
+#include <winnow/detail/backend/backend.hpp>
 #include <winnow/detail/source/batch.hpp>
 
 namespace winnow::detail {
@@ -19,7 +20,7 @@ struct RowWalk {
   }
 
   /// Consecutive threads must take consecutive batches. Those past the last are empty.
-  KOKKOS_FORCEINLINE_FUNCTION Place place(index_t batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION BatchStart start_of(index_t batch) const {
     const auto number = static_cast<std::uint64_t>(batch);
     const auto first = static_cast<index_t>(number / Shape::lanes * Shape::span +
                                             number % Shape::lanes * Shape::group);
@@ -45,7 +46,7 @@ struct ColumnWalk {
 
   KOKKOS_FORCEINLINE_FUNCTION index_t batches() const { return rows * ceil_div(row_length, Width); }
 
-  KOKKOS_FORCEINLINE_FUNCTION Place place(index_t batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION BatchStart start_of(index_t batch) const {
     const auto strip =
         static_cast<index_t>(static_cast<std::uint64_t>(batch) / static_cast<std::uint64_t>(rows));
     const index_t column = strip * Width;
@@ -72,8 +73,8 @@ struct TaperedWalk {
     return size - spans * (Shape::span - Shape::lanes);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Place place(index_t batch) const {
-    if (batch < spans * Shape::lanes) return {RowWalk<Shape>{}.place(batch).first, Shape::span};
+  KOKKOS_FORCEINLINE_FUNCTION BatchStart start_of(index_t batch) const {
+    if (batch < spans * Shape::lanes) return {RowWalk<Shape>{}.start_of(batch).first, Shape::span};
     const index_t item = batch + spans * (Shape::span - Shape::lanes);
     return {item, item < size ? 1 : 0};
   }
@@ -81,26 +82,25 @@ struct TaperedWalk {
 
 /// Tapers a walk in which warps read side by side: throughout, if the items are too few to keep the
 /// GPU's threads busy.
-template <class Team, class Exec, class Walk>
+template <AnyTeam Team, class Exec, class Walk>
 auto tapered([[maybe_unused]] const Exec& exec, const Walk& walk) {
   using Shape = typename Walk::Shape;
   if constexpr (Shape::lanes == 1) {
     return walk;
   } else {
-    const bool are_few = walk.size <= index_t{2} * Team::resident(exec) * Team::size;
+    const bool are_few = walk.size <= tuned::most_unbatched_per_thread * resident_teams<Team>(exec) * Team::size;
     return TaperedWalk<Shape>{walk.size, are_few ? 0 : walk.size / Shape::span};
   }
 }
 
-/// Whether a source is better read down its columns. A few columns are as many streams, which the
-/// caches follow well in either order.
+/// Whether a source is better read down its columns.
 template <class Source>
 bool is_columnar(const Source& source) {
-  return source.size() > source.row_length() && source.row_length() >= word_bits;
+  return source.size() > source.row_length() && source.row_length() >= tuned::least_columns_read_downwards;
 }
 
 /// Calls `use(walk)` with the walk that reads `source` in memory order.
-template <class Team, class Source, class Use>
+template <AnyTeam Team, class Source, class Use>
 void with_walk(const Source& source, Use&& use) {
   if constexpr (Source::may_be_columnar) {
     if (is_columnar(source)) {
@@ -112,35 +112,39 @@ void with_walk(const Source& source, Use&& use) {
   use(RowWalk<batch_shape_t<Team, Source>>{source.size()});
 }
 
+/// The number of teams to share so many steps: at most as many as run at once.
+constexpr int teams_for_steps(const DeviceInfo& device, TeamShape shape, index_t steps,
+                              index_t shared_bytes = 0) {
+  const int least_steps = device.is_cpu() ? tuned::least_batches_per_cpu_thread : 1;
+  return static_cast<int>(clamp(steps / least_steps, 1, device.resident_teams(shape, shared_bytes)));
+}
+
 /// A step is one batch for each thread of a team.
-template <class Team, class Walk>
+template <AnyTeam Team, class Walk>
 KOKKOS_FORCEINLINE_FUNCTION index_t step_count(const Walk& walk) {
   return ceil_div(walk.batches(), Team::size);
 }
 
 /// The number of teams to share a walk: at most as many as run at once.
-template <class Team, class Exec, class Walk>
+template <AnyTeam Team, class Exec, class Walk>
 int walking_teams(const Exec& exec, const Walk& walk, index_t shared_bytes = 0) {
-  // A CPU thread has to be woken, and its steps are short.
-  const int least_steps = Team::size == 1 ? 256 : 1;
-  return static_cast<int>(
-      clamp(step_count<Team>(walk) / least_steps, 1, Team::resident(exec, shared_bytes)));
+  return teams_for_steps(device_info(exec), Team::shape, step_count<Team>(walk), shared_bytes);
 }
 
-/// Calls `use(place)` for this thread's batches in one part of the walk, of as many as there are
+/// Calls `use(start)` for this thread's batches in one part of the walk, of as many as there are
 /// teams. The parts of CPU threads are consecutive. Those of GPU teams take turns, so that together
 /// they read one moving window of memory.
-template <class Team, class Walk, class Use>
+template <AnyTeam Team, class Walk, class Use>
 KOKKOS_FORCEINLINE_FUNCTION void for_batches_of_part(const Team& team, const Walk& walk, int part,
                                                      Use&& use) {
   const index_t all = step_count<Team>(walk);
-  const Range steps = Team::size == 1 ? share_of(all, part, team.count()) : Range{part, all};
-  for (index_t step = steps.first; step < steps.last; step += Team::size == 1 ? 1 : team.count()) {
-    use(walk.place(step * Team::size + team.rank()));
+  const Range steps = Team::is_serial ? share_of(all, part, team.count()) : Range{part, all};
+  for (index_t step = steps.first; step < steps.last; step += Team::is_serial ? 1 : team.count()) {
+    use(walk.start_of(step * Team::size + team.rank()));
   }
 }
 
-template <class Team, class Walk, class Use>
+template <AnyTeam Team, class Walk, class Use>
 KOKKOS_FORCEINLINE_FUNCTION void for_own_batches(const Team& team, const Walk& walk, Use&& use) {
   for_batches_of_part(team, walk, team.index(), use);
 }

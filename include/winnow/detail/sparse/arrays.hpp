@@ -3,6 +3,7 @@
 
 #include <winnow/detail/arguments/outputs.hpp>
 #include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/tuning/compact.hpp>
 
 namespace winnow::detail::crs {
 
@@ -38,7 +39,7 @@ struct Entries {
 /// An emitter of the entries that `from` gives.
 template <class Ordinal, class Value, class From = ConstEntries<Ordinal, Value>>
 struct CopyEntries : Entries<Ordinal, Value> {
-  static constexpr int fetches_in_flight = 4;
+  static constexpr int fetches_in_flight = tuned::fetched_pairs;
 
   From from;
 

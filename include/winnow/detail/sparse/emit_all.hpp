@@ -1,13 +1,15 @@
 // Runs an emitter over all items, with several fetches in flight in each GPU thread.
 #pragma once
 
+#include <winnow/detail/backend/backend.hpp>
 #include <winnow/detail/backend/launch.hpp>
+#include <winnow/detail/tuning/sparse.hpp>
 
 namespace winnow::detail::crs {
 
 template <class Exec, class Emitter>
 struct EmitAll {
-  static constexpr int per_thread = 4;
+  static constexpr int per_thread = tuned::emitted_per_thread;
   static constexpr int lanes = is_cpu<Exec> ? 1 : gpu_lanes;
 
   Emitter emitter;

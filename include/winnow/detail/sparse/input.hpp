@@ -2,7 +2,7 @@
 #pragma once
 
 #include <winnow/detail/arguments/segments.hpp>
-#include <winnow/sparse/matrix.hpp>
+#include <winnow/detail/sparse/new_matrix.hpp>
 #include <winnow/detail/sparse/sort_rows.hpp>
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace winnow::detail::crs {
 
 struct Faults {
   index_t bad_offset = no_index;
-  bool any_stray = false;
+  bool any_outside = false;
 };
 
 template <class Offset>
@@ -60,15 +60,15 @@ class Input {
   bool is_known_sorted() const { return is_known_sorted_; }
 
   /// Each call shows every column to this, in the first kernel that reads them.
-  ColumnGuard guard() const { return {arrays_.n_columns, &faults_.data()->any_stray}; }
+  ColumnGuard guard() const { return {arrays_.n_columns, &faults_.data()->any_outside}; }
 
-  /// Throws for bad offsets, or if the guard has met a stray column. Waits for `exec`.
+  /// Throws for bad offsets, or if the guard has met a column outside. Waits for `exec`.
   void require_valid() const {
     const Faults faults = faults_.wait();
     if (faults.bad_offset != no_index) {
       refuse_offsets(call_, matrix_.graph.row_map, matrix_.graph.entries, faults.bad_offset);
     }
-    if (faults.any_stray) refuse_columns(call_, exec_, arrays_, describe(matrix_.graph.entries));
+    if (faults.any_outside) refuse_columns(call_, exec_, arrays_, describe(matrix_.graph.entries));
   }
 
   /// As `require_valid`. If a row is unsorted, `arrays` gives a sorted copy from then on.

@@ -2,10 +2,10 @@
 // A rule is a ByPosition, or a functor of an entry's value and index, which needs no row.
 #pragma once
 
-#include <winnow/sparse/diagonal.hpp>
 #include <winnow/detail/sparse/input.hpp>
 #include <winnow/detail/sparse/lumps.hpp>
 #include <winnow/detail/sparse/matrix_hits.hpp>
+#include <winnow/sparse/diagonal.hpp>
 
 namespace winnow::detail::crs {
 
@@ -21,8 +21,8 @@ inline constexpr bool is_by_position = false;
 template <class Keep>
 inline constexpr bool is_by_position<ByPosition<Keep>> = true;
 
-/// For lumping, the diagonal is left unmarked: it is a term of the lump. A stray column never
-/// reaches the rule, which may use it as an index.
+/// For lumping, the diagonal is left unmarked: it is a term of the lump. A column outside the
+/// matrix never reaches the rule, which may use it as an index.
 template <class Offset, class Rule, Diagonal OnDiagonal>
 struct TestInRow {
   SegmentMap<Offset> map;

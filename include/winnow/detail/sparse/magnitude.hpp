@@ -1,7 +1,8 @@
 // Magnitudes as unsigned keys, which are the same on every back end.
 #pragma once
 
-#include <winnow/core/operators.hpp>
+#include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/base/totals.hpp>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <winnow/detail/compact/ranked_hits.hpp>
-#include <winnow/sparse/matrix.hpp>
+#include <winnow/detail/sparse/new_matrix.hpp>
 
 namespace winnow::detail::crs {
 
@@ -24,7 +24,7 @@ class MatrixHits {
   /// Enqueues the marking and the counting.
   template <class Marker>
   MatrixHits(const Exec& exec, const Marker& marker)
-      : exec_(exec), count_(exec), hits_(exec, marker, IndexSlots(count_.data())) {}
+      : exec_(exec), count_(exec), hits_(exec, marker, IndexArray(count_.data())) {}
 
   HitsBefore before() const { return hits_.before(); }
 

@@ -78,7 +78,7 @@ void with_long_items(const Exec& exec, const SegmentMap<Offset>& map, const Use&
   using Flags = GridSource<bool, 1, InLongSegment<Offset>, false>;
   const TestedItems<Flags, ByValue<Nonzero>> marker{{{{map.spans.items}}, {map}}, {}};
   const Readback<index_t, Exec> count(exec);
-  const MarkedHits<Exec> hits(exec, marker, IndexSlots(count.data()));
+  const MarkedHits<Exec> hits(exec, marker, IndexArray(count.data()));
   use(hits, count.wait());
 }
 

@@ -2,6 +2,7 @@
 // long ones are accumulated exactly.
 #pragma once
 
+#include <winnow/detail/accumulate/engine.hpp>
 #include <winnow/detail/accumulate/zip.hpp>
 #include <winnow/detail/sparse/segment_map.hpp>
 
@@ -98,7 +99,7 @@ struct StoreLongSum {
 
 template <Summation How, class Exec, class Offset, class Value>
 void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
-                       Value* sums, const StrayReport& report) {
+                       Value* sums, const ErrorReport& report) {
   // A plain sum of integers is the same in every order.
   using Op = std::conditional_t<std::integral<Value> && How != Summation::exact, Sum, Exact>;
   const SegmentTable<Offset, Exec> table(exec, spans);
@@ -121,7 +122,7 @@ void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms
 /// Writes one sum per segment. Waits for `exec`. The report gets the exact ones that wrap around.
 template <Summation How, class Exec, class Offset, class Value>
 void sum_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
-                  Value* sums, const StrayReport& report = {}) {
+                  Value* sums, const ErrorReport& report = {}) {
   static_assert(Summable<Value>, "winnow::sparse: only real or complex numbers can be summed");
   const PresetReadback<bool, Exec> any_long(exec, false);
   with_overflows<std::integral<Value>>(exec, report, [&](Overflows overflows) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/compact/count_if.hpp>
+#include <winnow/core/computed.hpp>
 #include <winnow/detail/primitives/sort.hpp>
 #include <winnow/detail/sparse/columns.hpp>
 #include <winnow/detail/sparse/emit_all.hpp>
@@ -32,10 +33,9 @@ struct Survey {
   bits_t<Ordinal> greatest;
 };
 
-/// A CPU takes stretches long enough to vectorise, and a GPU single columns.
 template <class Exec, class Ordinal>
 struct SurveyColumns {
-  static constexpr int length = is_cpu<Exec> ? 32 : 1;
+  static constexpr int length = tuned::surveyed_columns<Exec>;
 
   const Ordinal* columns;
   index_t count;
@@ -98,7 +98,7 @@ class RowOrderCheck {
     const index_t count = matrix.rows.items;
     const GridSource<Survey<Ordinal>, 1, Columns, false> surveys{
         {{ceil_div(count, Columns::length)}}, {matrix.entries.columns, count}};
-    count_items(exec, surveys, GuardedDescents{guard}, IndexSlots(anywhere_.data()));
+    count_items(exec, surveys, GuardedDescents{guard}, IndexArray(anywhere_.data()));
     count_between_rows(exec, matrix.rows, matrix.entries.columns);
   }
 
@@ -148,7 +148,7 @@ struct PlaceInShortRow {
 template <class Ordinal>
 struct ListByColumn {
   using Key = bits_t<Ordinal>;
-  static constexpr int fetches_in_flight = 4;
+  static constexpr int fetches_in_flight = tuned::fetched_pairs;
 
   const Ordinal* columns;
   Pairs<Key, index_t> pairs;

@@ -1,7 +1,6 @@
 // Checks triplets, and groups them by row in the order in which they came.
 #pragma once
 
-#include <winnow/detail/arguments/call.hpp>
 #include <winnow/detail/sparse/sort_rows.hpp>
 
 #include <stdexcept>
@@ -14,7 +13,7 @@ struct ListByRow {
   Columns columns;
   Position shape;
   Pairs<Key, Count> pairs;
-  index_t* first_stray;
+  index_t* first_outside;
 
   KOKKOS_FORCEINLINE_FUNCTION Position fetch(index_t triplet) const {
     return {static_cast<index_t>(rows(triplet)), static_cast<index_t>(columns(triplet))};
@@ -24,18 +23,18 @@ struct ListByRow {
     pairs.keys[triplet] = static_cast<Key>(position.row);
     pairs.values[triplet] = static_cast<Count>(triplet);
     if (is_below(position.row, shape.row) && is_below(position.column, shape.column)) return;
-    if (triplet < load_relaxed(first_stray)) Kokkos::atomic_fetch_min(first_stray, triplet);
+    if (triplet < load_relaxed(first_outside)) Kokkos::atomic_fetch_min(first_outside, triplet);
   }
 };
 
 template <class List>
-struct ReportStray {
+struct ReportOutsider {
   List list;
-  Stray* stray;
+  Outsider* outsider;
 
   KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
-    const index_t number = *list.first_stray;
-    *stray = {number, number < list.rows.size() ? list.fetch(number) : Position{}};
+    const index_t number = *list.first_outside;
+    *outsider = {number, number < list.rows.size() ? list.fetch(number) : Position{}};
   }
 };
 
@@ -45,23 +44,23 @@ template <class Exec, Source Rows, Source Columns, class Key, class Count>
 bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, const Rows& rows,
                    const Columns& columns, const Pairs<Key, Count>& pairs) {
   const index_t n = size_of(rows);
-  const Scratch<index_t, Exec> first_stray(exec, 1);
-  const Readback<Stray, Exec> stray(exec);
+  const Scratch<index_t, Exec> first_outside(exec, 1);
+  const Readback<Outsider, Exec> outsider(exec);
   const Readback<index_t, Exec> descents(exec);
-  launch_range(exec, "winnow::sparse::clear_stray", 1, Fill<index_t>{first_stray.data(), n});
+  launch_range(exec, "winnow::sparse::clear_outsider", 1, Fill<index_t>{first_outside.data(), n});
   with_items(rows, [&]<class RowItems>(const RowItems& row_items) {
     with_items(columns, [&]<class ColumnItems>(const ColumnItems& column_items) {
       using List = ListByRow<RowItems, ColumnItems, Key, Count>;
-      const List list{row_items, column_items, shape, pairs, first_stray.data()};
+      const List list{row_items, column_items, shape, pairs, first_outside.data()};
       emit_all(exec, "winnow::sparse::list_triplets", n, list);
-      launch_range(exec, "winnow::sparse::report_stray", 1, ReportStray<List>{list, stray.data()});
+      launch_range(exec, "winnow::sparse::report_outsider", 1, ReportOutsider<List>{list, outsider.data()});
     });
   });
   count_descents(exec, pairs.keys, n, descents);
-  const auto [number, position] = stray.wait();
+  const auto [number, position] = outsider.wait();
   if (number == n) return *descents.data() == 0;
   throw std::out_of_range(
-      describe_stray(call.name(), "triplet", number, static_cast<item_t<Rows>>(position.row),
+      describe_outsider(call.name(), "triplet", number, static_cast<item_t<Rows>>(position.row),
                      static_cast<item_t<Columns>>(position.column), shape) +
       "; the rows are in " + describe(rows) + " and the columns in " + describe(columns));
 }

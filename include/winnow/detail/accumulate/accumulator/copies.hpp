@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/accumulate/sections.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 
 namespace winnow::detail {
 
@@ -14,7 +15,7 @@ struct FoldCopies {
   index_t stride;
   Range copies;
   int group;
-  Slots<Total> sums;
+  StridedArray<Total> sums;
   CommonTotals<Rule> common{sums, 0};
 
   index_t size() const { return sums.size * ceil_div(copies.last - copies.first, group); }
@@ -33,14 +34,14 @@ struct FoldCopies {
   }
 };
 
-/// Reports an Accumulator's strays, and starts their count anew.
-struct HandOverStrays {
-  Strays* strays;
-  StrayReport report;
+/// Reports an Accumulator's bad bins, and starts their count anew.
+struct HandOverBadBins {
+  BadBins* bad_bins;
+  ErrorReport report;
 
   KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
-    report.write(*strays);
-    *strays = {};
+    report.write(*bad_bins);
+    *bad_bins = {};
   }
 };
 
@@ -49,7 +50,7 @@ template <class Body>
 struct ThenHandOver {
   Body body;
   index_t count;
-  HandOverStrays hand_over;
+  HandOverBadBins hand_over;
 
   KOKKOS_FUNCTION void operator()(index_t at) const { at < count ? body(at) : hand_over(at); }
 };
@@ -77,8 +78,8 @@ class Copies {
                  Fill<Total>{slots_.data, Rule::identity()});
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION const Slots<Total>& slots() const { return slots_; }
-  KOKKOS_FORCEINLINE_FUNCTION const Layout& layout() const { return target_.layout; }
+  KOKKOS_FORCEINLINE_FUNCTION const StridedArray<Total>& slots() const { return slots_; }
+  KOKKOS_FORCEINLINE_FUNCTION const TargetLayout& layout() const { return target_.layout; }
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
   KOKKOS_FORCEINLINE_FUNCTION index_t slot_of(int copy, index_t place) const {
     return copy * stride_ + place;
@@ -88,12 +89,11 @@ class Copies {
   int owned_count() const { return owned_.data() == nullptr ? 0 : count_; }
 
   /// Enqueues the moving of all copies into the target.
-  void finish(const Exec& exec, const HandOverStrays& hand_over) const {
+  void finish(const Exec& exec, const HandOverBadBins& hand_over) const {
     const auto end_with = [&]<class Body>(const char* label, index_t count, const Body& body) {
       launch_range(exec, label, count + 1, ThenHandOver<Body>{body, count, hand_over});
     };
-    constexpr int gpu_group = 32;
-    const int group = is_cpu<Exec> ? count_ : gpu_group;
+    const int group = is_cpu<Exec> ? count_ : tuned::folded_per_thread;
     if constexpr (std::same_as<Total, Real>) {
       if (target_.is_one_row()) {
         const Range copies{0, owned_count()};
@@ -119,7 +119,7 @@ class Copies {
   index_t stride_;
   int count_;
   vector_t<Total, Exec> owned_;
-  Slots<Total> slots_;
+  StridedArray<Total> slots_;
 };
 
 }  // namespace winnow::detail

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <winnow/detail/accumulate/common_totals.hpp>
-#include <winnow/detail/backend/active_lanes.hpp>
+#include <winnow/detail/backend/locks.hpp>
+#include <winnow/detail/memory/allocate.hpp>
 
 namespace winnow::detail {
 
@@ -34,9 +35,9 @@ class SpareCopy {
   }
 
   /// Enqueues the combining of its totals into the first of `sums`.
-  void empty_into(const Exec& exec, const Slots<Total>& sums) const {
+  void empty_into(const Exec& exec, const StridedArray<Total>& sums) const {
     launch_range(exec, "winnow::accumulate::empty_spare", 1,
-                 Empty{state_.data(), slots_of(totals_), sums});
+                 Empty{state_.data(), array_of(totals_), sums});
   }
 
  private:
@@ -47,8 +48,8 @@ class SpareCopy {
 
   struct Empty {
     State* state;
-    Slots<Total> totals;
-    Slots<Total> sums;
+    StridedArray<Total> totals;
+    StridedArray<Total> sums;
 
     KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
       if (state->is_in_use == 0) return;

@@ -4,6 +4,7 @@
 #include <winnow/detail/accumulate/accumulator/copies.hpp>
 #include <winnow/detail/accumulate/accumulator/spare_copy.hpp>
 #include <winnow/detail/accumulate/accumulator/thread_numbers.hpp>
+#include <winnow/detail/backend/active_lanes.hpp>
 
 namespace winnow::detail {
 
@@ -15,31 +16,24 @@ class ByWarps {
 
  public:
   ByWarps(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
-      : copies_(call, exec, target, copies_for(target)), common_(copies_.slots(), 0) {}
+      : copies_(call, exec, target, plan_for(exec, AccumulatorProblem{Totals::bytes_of_one(target), sizeof(typename Rule::Partial)}).copies), common_(copies_.slots(), 0) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION const Layout& layout() const { return copies_.layout(); }
+  KOKKOS_FORCEINLINE_FUNCTION const TargetLayout& layout() const { return copies_.layout(); }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t place,
                                        typename Rule::Total value) const {
-    const auto copy = static_cast<int>(ActiveLanes::seat() * golden_word >> 16U);
-    const index_t slot = holds ? copies_.slot_of(copy & (copies_.count() - 1), place) : 0;
+    const auto copy = static_cast<int>(ActiveLanes::warp_id() * golden_word >> 16U);
+    const index_t slot = is_valid ? copies_.slot_of(copy & (copies_.count() - 1), place) : 0;
     // Neighbouring lanes may be adding to different accumulators, so the key is an address.
-    merge_lanes<Rule>(holds, reinterpret_cast<std::uintptr_t>(&copies_.slots()[slot]), value);
-    common_.add(holds, slot, value);
+    merge_lanes<Rule>(is_valid, reinterpret_cast<std::uintptr_t>(&copies_.slots()[slot]), value);
+    common_.add(is_valid, slot, value);
   }
 
-  void finish(const Exec& exec, const HandOverStrays& hand_over) const {
+  void finish(const Exec& exec, const HandOverBadBins& hand_over) const {
     copies_.finish(exec, hand_over);
   }
 
  private:
-  static int copies_for(const Target<Real>& target) {
-    constexpr index_t cached_bytes = 8 << 20;
-    constexpr int most = 4096;
-    const int count = items_within(cached_bytes, Totals::bytes_of_one(target), most);
-    return count == 1 ? 0 : count;
-  }
-
   Totals copies_;
   CommonTotals<Rule> common_;
 };
@@ -66,22 +60,13 @@ class ByThreads {
 
  public:
   ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
-      : numbers_(exec, call.label("threads"), max(exec.concurrency(), Exec().concurrency())),
-        has_own_copies_(numbers_.count() == 1 ||
-                        Totals::bytes_of_one(target) * numbers_.count() <= cpu_cached_bytes()),
-        copies_(call, exec, target, has_own_copies_ && numbers_.count() > 1 ? numbers_.count() : 0),
-        own_copies_(
-            allocate<decltype(own_copies_)>(exec, call.label("own_totals"), thread_id_count)),
-        spare_(call, exec, has_own_copies_ ? target.size() : 0) {
-    forget_own_copies(exec);
-    if (!has_own_copies_) make_outboxes(call, exec);
-  }
+      : ByThreads(call, exec, target, plan_for(exec, AccumulatorProblem{Totals::bytes_of_one(target), sizeof(typename Rule::Partial), threads_for(exec)})) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION const Layout& layout() const { return copies_.layout(); }
+  KOKKOS_FORCEINLINE_FUNCTION const TargetLayout& layout() const { return copies_.layout(); }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, index_t place,
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t place,
                                        typename Rule::Total value) const {
-    if (!holds) return;
+    if (!is_valid) return;
     typename Rule::Total* own = own_copies_.data()[own_thread_id()].totals;
     if (own != nullptr) [[likely]]
       return Rule::add_to(own[place], value);
@@ -102,7 +87,7 @@ class ByThreads {
     }
   }
 
-  void finish(const Exec& exec, const HandOverStrays& hand_over) const {
+  void finish(const Exec& exec, const HandOverBadBins& hand_over) const {
     launch_range(exec, "winnow::accumulate::empty_cache", outboxes_.threads,
                  EmptyOutboxCache<Rule>{outboxes_});
     outboxes_.deliver(exec);
@@ -117,17 +102,28 @@ class ByThreads {
     typename Rule::Total* totals;
   };
 
+  /// Kernels on the default instance may add too.
+  static int threads_for(const Exec& exec) { return max(exec.concurrency(), Exec().concurrency()); }
+
+  ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target, const AccumulatorPlan& plan)
+      : numbers_(exec, call.label("threads"), threads_for(exec)),
+        has_own_copies_(plan.outbox.bytes == 0),
+        copies_(call, exec, target, plan.copies),
+        own_copies_(allocate<decltype(own_copies_)>(exec, call.label("own_totals"), thread_id_count)),
+        spare_(call, exec, has_own_copies_ ? target.size() : 0) {
+    forget_own_copies(exec);
+    if (!has_own_copies_) make_outboxes(call, exec, plan.outbox);
+  }
+
   void forget_own_copies(const Exec& exec) const {
     launch_range(exec, "winnow::accumulate::start", thread_id_count,
                  Fill<OwnCopy>{own_copies_.data(), {}});
   }
 
-  void make_outboxes(const Call<Exec>& call, const Exec& exec) {
+  void make_outboxes(const Call<Exec>& call, const Exec& exec, const OutboxPlan& shape) {
     const int threads = numbers_.count();
-    const int stripes = Stripes<Rule>::count_for(threads);
-    const auto shape = Outbox<Rule>::Shape::for_items(
-        Outbox<Rule>::items_within(cpu_team_bytes / threads) / 2, stripes);
-    const index_t stride = kept_apart(shape.bytes(stripes));
+    const int stripes = stripes_for(threads);
+    const index_t stride = shape.bytes;
     memory_ = allocate<decltype(memory_)>(exec, call.label("outboxes"), stride * threads);
     locks_ = allocate<decltype(locks_)>(exec, call.label("locks"), stripes);
     outboxes_ = {{copies_.slots(), threads, locks_.data()}, shape, threads, memory_.data(), stride};

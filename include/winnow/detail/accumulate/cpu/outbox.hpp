@@ -4,7 +4,6 @@
 #pragma once
 
 #include <winnow/detail/accumulate/cpu/stripes.hpp>
-#include <winnow/detail/backend/launch.hpp>
 
 namespace winnow::detail {
 
@@ -27,31 +26,7 @@ class Outbox {
   static constexpr index_t record_bytes = sizeof(Record);
 
  public:
-  /// The items whose lists fit in `bytes`, and stay in a core's cache.
-  static index_t items_within(index_t bytes) {
-    constexpr index_t most = 64 << 10;
-    return min(most, bytes / 4 * 3 / record_bytes);
-  }
-
-  struct Shape {
-    int cache_bits;
-    std::uint32_t capacity;  ///< of a list
-
-    /// Room for `items` evenly spread values, and a cache that they repay.
-    static Shape for_items(index_t items, int stripes) {
-      constexpr int most_cached = 2048;
-      constexpr int spare = 21;  // also keeps the lists' ends out of one set of the cache
-      return {bit_width(max(detail::items_within(items, 16, most_cached), 2)) - 1,
-              static_cast<std::uint32_t>((items + items / 4) / stripes / 16 * 16 + spare)};
-    }
-
-    index_t bytes(int stripes) const {
-      return stripes * (index_t{sizeof(std::uint32_t)} + capacity * record_bytes) +
-             (record_bytes << cache_bits);
-    }
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION Outbox(const Stripes<Rule>& stripes, Shape shape, std::byte* memory)
+  KOKKOS_FORCEINLINE_FUNCTION Outbox(const Stripes<Rule>& stripes, OutboxPlan shape, std::byte* memory)
       : stripes_(stripes),
         shape_(shape),
         sizes_(reinterpret_cast<std::uint32_t*>(memory)),
@@ -66,13 +41,12 @@ class Outbox {
   /// Now and then a slot that misses the cache takes its place there, so hot slots soon have one.
   /// It does so at once if the slot that it drives out is near, as when bins come nearly sorted.
   KOKKOS_FORCEINLINE_FUNCTION void add(Slot slot, const Partial& value) const {
-    constexpr std::uint32_t misses_per_entry = 32;
     Record& cached = cache_[slot * golden_word >> (word_bits - shape_.cache_bits)];
     if (cached.slot == slot && Rule::can_grow(cached.partial()))
       return cached.set(slot, Rule::combine(cached.partial(), value));
     const Slot near = Slot{2} << shape_.cache_bits;
     const bool sweeps = cached.slot - slot + near < 2 * near;
-    if (!sweeps && list(slot, value) % misses_per_entry != 0) [[likely]]
+    if (!sweeps && list(slot, value) % tuned::misses_per_cached_slot != 0) [[likely]]
       return;
     evict(cached);
     cached.set(slot, sweeps ? value : Rule::identity());
@@ -84,14 +58,12 @@ class Outbox {
 
   /// For a thread that owns the stripe, or holds its lock.
   KOKKOS_FORCEINLINE_FUNCTION void deliver(int stripe) const {
-    constexpr std::uint32_t totals_ahead = 16;
-    constexpr std::uint32_t records_ahead = 64;
     const Record* records = list_of(stripe);
     const std::uint32_t size = sizes_[stripe];
     for (std::uint32_t at = 0; at < size; ++at) {
-      if (at + records_ahead < size) {
-        prefetch(records + at + records_ahead);
-        stripes_.will_add(records[at + totals_ahead].slot);
+      if (at + tuned::records_ahead < size) {
+        prefetch(records + at + tuned::records_ahead);
+        stripes_.will_add(records[at + tuned::totals_ahead].slot);
       }
       stripes_.add(records[at].slot, records[at].partial());
     }
@@ -110,7 +82,7 @@ class Outbox {
 
   /// Returns the record's place in its list.
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t list(Slot slot, const Partial& value) const {
-    constexpr int records_ahead = 128 / record_bytes;
+    constexpr int records_ahead = tuned::listed_bytes_ahead / record_bytes;
     const int stripe = stripes_.stripe_of(slot);
     const std::uint32_t size = sizes_[stripe]++;
     Record* record = list_of(stripe) + size;
@@ -129,7 +101,7 @@ class Outbox {
   }
 
   const Stripes<Rule> stripes_;
-  Shape shape_;
+  OutboxPlan shape_;
   std::uint32_t* sizes_;
   Record* cache_;
   Record* lists_;
@@ -139,7 +111,7 @@ class Outbox {
 template <class Rule>
 struct Outboxes {
   Stripes<Rule> stripes;
-  typename Outbox<Rule>::Shape shape{};
+  OutboxPlan shape{};
   int threads = 0;
   std::byte* memory = nullptr;
   index_t stride = 0;

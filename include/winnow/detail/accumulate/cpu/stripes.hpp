@@ -3,11 +3,10 @@
 // which spreads a cluster of busy slots over them all.
 #pragma once
 
-#include <winnow/detail/arguments/overflows.hpp>
+#include <winnow/detail/accumulate/plan.hpp>
 #include <winnow/detail/accumulate/rules.hpp>
-#include <winnow/detail/backend/active_lanes.hpp>
-#include <winnow/detail/source/batch.hpp>
-#include <winnow/detail/arguments/outputs.hpp>
+#include <winnow/detail/backend/locks.hpp>
+#include <winnow/detail/primitives/overflows.hpp>
 
 namespace winnow::detail {
 
@@ -22,17 +21,12 @@ class Stripes {
  public:
   Stripes() = default;
 
-  /// More than threads, so that threads seldom want the same lock.
-  static int count_for(int threads) { return threads * items_within(64, threads, 4); }
-
-  /// `locks` are `count_for(threads)` free ones.
-  Stripes(const Slots<Total>& totals, int threads, StripeLock* locks, Overflows overflows = {})
-      : totals_(totals), overflows_(overflows), locks_(locks), count_(count_for(threads)) {
-    // Small blocks even out the stripes, and large ones spare walks of the page tables.
-    constexpr int blocks_per_stripe = 16;
-    constexpr index_t least = 512 / sizeof(Total);
-    constexpr index_t most = (32 << 10) / sizeof(Total);
-    block_bits_ = bit_width(clamp(totals.size / blocks_per_stripe / count_, least, most)) - 1;
+  /// `locks` are `stripes_for(threads)` free ones.
+  Stripes(const StridedArray<Total>& totals, int threads, StripeLock* locks, Overflows overflows = {})
+      : totals_(totals), overflows_(overflows), locks_(locks), count_(stripes_for(threads)) {
+    constexpr index_t least = tuned::least_block_bytes / sizeof(Total);
+    constexpr index_t most = tuned::most_block_bytes / sizeof(Total);
+    block_bits_ = bit_width(clamp(totals.size / tuned::blocks_per_stripe / count_, least, most)) - 1;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
@@ -66,7 +60,7 @@ class Stripes {
   }
 
  private:
-  Slots<Total> totals_;
+  StridedArray<Total> totals_;
   Overflows overflows_;
   StripeLock* locks_ = nullptr;
   int count_ = 0;

@@ -2,30 +2,9 @@
 // window, and its outbox for all others.
 #pragma once
 
-#include <winnow/detail/accumulate/destination.hpp>
 #include <winnow/detail/accumulate/cpu/outbox.hpp>
-#include <winnow/detail/memory/team_memory.hpp>
 
 namespace winnow::detail {
-
-struct ThreadPlan {
-  int window = 0;  ///< slots
-  int copies = 1;  ///< of each slot in the window: a power of two
-  bool all_near = false;
-};
-
-template <class Rule>
-ThreadPlan plan_thread(const Workload& work, index_t memory) {
-  constexpr index_t cell_bytes = sizeof(typename Rule::Partial);
-  const index_t widest = min(memory / cell_bytes, work.items_per_team);
-  if (work.busy_slots > widest) return {};
-  if (!work.in_one_section || work.slots > widest)
-    return {static_cast<int>(min(widest, work.slots))};
-  // Copies let consecutive additions to one slot overlap, as long as they stay in the L1 cache.
-  constexpr index_t for_copies = 8 << 10;
-  constexpr int most_copies = 8;
-  return {static_cast<int>(work.slots), work.copies<Rule>(for_copies, most_copies), true};
-}
 
 template <class AccumulationRule>
 class ThreadFunnel {
@@ -42,9 +21,9 @@ class ThreadFunnel {
     if (!plan_.all_near) outbox_.clear();
   }
 
-  /// Does nothing unless `holds`.
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, Slot slot, const Partial& value) {
-    if (!holds) return;
+  /// Does nothing unless `is_valid`.
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, Slot slot, const Partial& value) {
+    if (!is_valid) return;
     if (plan_.all_near) {
       add_to_cell(slot * plan_.copies + copy_, slot, value);
       copy_ = (copy_ + 1) & (plan_.copies - 1);
@@ -60,7 +39,7 @@ class ThreadFunnel {
   }
 
   /// Leaves nothing but what the outbox has listed.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) const {
     if (!plan_.all_near) outbox_.empty_cache();
     // Threads start at different blocks, so that they do not queue for the same ones.

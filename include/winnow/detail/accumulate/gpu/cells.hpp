@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/accumulate/rules.hpp>
+#include <winnow/detail/backend/groups.hpp>
 #include <winnow/detail/exact/blocks.hpp>
 
 namespace winnow::detail {
@@ -28,7 +29,7 @@ class PlainCells {
   }
 
   /// Between barriers: `clear` before the additions, and `take` after them.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void clear(const Team& team) const {
     for (int cell = team.rank(); cell < count_; cell += Team::size) cells_[cell] = Rule::identity();
   }
@@ -80,7 +81,7 @@ class CarryCells {
     }
   }
 
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void clear(const Team& team) const {
     for (int at = team.rank(); at < (top + 1) * count_; at += Team::size) words_[at] = 0;
   }

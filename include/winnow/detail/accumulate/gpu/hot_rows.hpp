@@ -3,15 +3,13 @@
 // that two neighbouring lanes want at once.
 #pragma once
 
-#include <winnow/detail/accumulate/rules.hpp>
+#include <winnow/core/operators.hpp>
+#include <winnow/detail/tuning/accumulate.hpp>
 
 namespace winnow::detail {
 
-template <class Rule>
-inline constexpr bool minds_crowds = std::same_as<Rule, PlainRule<double, Sum>>;
-
 class HotRows {
-  static constexpr int pair_bits = 5;
+  static constexpr int pair_bits = tuned::hot_row_pair_bits;
   static constexpr int rows = 2 << pair_bits;
   static constexpr std::uint32_t no_owner = ~0U;
 
@@ -24,7 +22,7 @@ class HotRows {
   KOKKOS_FORCEINLINE_FUNCTION HotRows(std::byte* memory, int first_cell)
       : owners_(reinterpret_cast<std::uint32_t*>(memory)), first_cell_(first_cell) {}
 
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void clear(const Team& team) const {
     for (int row = team.rank(); row < rows; row += Team::size) owners_[row] = no_owner;
   }
@@ -44,7 +42,7 @@ class HotRows {
   }
 
   /// Between barriers: moves each row into its owner, and frees it.
-  template <class Team, class Cells>
+  template <AnyTeam Team, class Cells>
   KOKKOS_FORCEINLINE_FUNCTION void settle(const Team& team, const Cells& team_cells) const {
     for (int row = team.rank(); row < rows; row += Team::size) {
       if (owners_[row] == no_owner) continue;

@@ -9,7 +9,7 @@
 
 namespace winnow::detail {
 
-template <class Team, bool AllNear, class Rule, class Producer, class Walk>
+template <AnyTeam Team, bool AllNear, class Rule, class Producer, class Walk>
 struct TeamKernel {
   Producer producer;
   Walk walk;
@@ -17,35 +17,35 @@ struct TeamKernel {
   Destination<Rule> to;
   FarTotals<Rule> far;
   TeamPlan plan;
-  RunningStrays* running;
+  RunningBadBins* running;
   Condition condition{};
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
-    if (!condition.holds()) return;
+    if (!condition.is_met()) return;
     const Share share = share_for(team);
     if (to.section > 0 && share.section.count == 0) return;
     TeamFunnel<Rule> funnel(team, {AllNear, Producer::repeatable}, plan, far, share.first_slot,
                             memory);
     Intake intake(to.layout, share.section, coverage_of<AllNear, Producer>, funnel);
     using Shape = typename Walk::Shape;
-    const auto feed = [&](Place place) {
-      producer.template feed<Shape>(place, intake);
+    const auto feed = [&](BatchStart start) {
+      producer.template feed<Shape>(start, intake);
       funnel.end_step(team);
     };
     if constexpr (AllNear) {
       for_own_batches(team, walk, feed);
     } else {
-      constexpr int items_per_stint = 1 << 18;
-      constexpr int stint = items_per_stint / (Team::size * Shape::count);
+      constexpr int steps_per_filling =
+          tuned::items_per_cache_filling / (Team::size * Shape::count);
       const Range steps = share.steps(round, step_count<Team>(walk), team.count());
       for (index_t step = steps.first; step < steps.last; ++step) {
-        feed(walk.place(step * Team::size + team.rank()));
-        if ((step + 1) % stint == 0) funnel.empty_cache(team);
+        feed(walk.start_of(step * Team::size + team.rank()));
+        if ((step + 1) % steps_per_filling == 0) funnel.empty_cache(team);
       }
     }
     funnel.close(team);
-    const Strays strays = share.reports ? intake.strays() : Strays{};
-    [[maybe_unused]] const bool wrote = to.report.gather(team, strays, running, round.is_last());
+    const BadBins bad_bins = share.reports ? intake.bad_bins() : BadBins{};
+    [[maybe_unused]] const bool wrote = to.report.gather(team, bad_bins, running, round.is_last());
     if constexpr (checks_totals<Rule>) {
       if (wrote && far.spool.ranges == 0) to.overflows.hand_to(to.report);
     }
@@ -62,19 +62,15 @@ struct TeamKernel {
 };
 
 /// The launches of one section.
-template <class Team, class Exec, class Rule, class Producer, class Walk>
+template <AnyTeam Team, class Exec, class Rule, class Producer, class Walk>
 struct TeamLaunches {
   const Exec& exec;
   const Producer& producer;
   const Walk& walk;
   const Destination<Rule>& to;
-  RunningStrays* running;
-  int teams = accumulating_teams<Team>(exec, walk);
-
-  TeamPlan plan(int spool_ranges) const {
-    return TeamPlanner<Rule>::plan(to.workload(ceil_div(walk.items(), teams)), spool_ranges,
-                                   most_team_memory<Team>(exec, teams));
-  }
+  RunningBadBins* running;
+  const AccumulatePlan& plan;
+  int teams = plan.teams;
 
   /// An item has at most two terms in one slot.
   CommonTotals<Rule> common() const { return {to.totals, 2 * walk.items(), to.overflows}; }
@@ -89,7 +85,7 @@ struct TeamLaunches {
   }
 
   void without_spool(Condition condition) const {
-    const TeamPlan layout = plan(0);
+    const TeamPlan& layout = plan.team;
     if (layout.cache_bits == 0) {
       launch<true>("winnow::accumulate::in_window", layout, {0, 1}, {}, condition);
     } else {
@@ -104,7 +100,8 @@ struct TeamLaunches {
 
   /// Only scattered items go through the spool, which leaves a team little memory for its cache.
   /// A call that waits anyway finds that out first, and takes no memory for other items.
-  void with_spool(Spool<Rule> spool) const {
+  void with_spool() const {
+    Spool<Rule> spool{plan.spool};
     const bool waits = to.report.for_host != nullptr;
     if (waits) {
       const Readback<bool, Exec> is_scattered(exec);
@@ -127,7 +124,7 @@ struct TeamLaunches {
     }
     const index_t rounds = ceil_div(walk.items(), index_t{lists} * spool.capacity);
     for (index_t number = 0; number < rounds; ++number) {
-      launch<false>("winnow::accumulate::spool", plan(spool.ranges), {number, rounds}, spool,
+      launch<false>("winnow::accumulate::spool", plan.spooling_team, {number, rounds}, spool,
                     scattered);
       Team::launch(exec, "winnow::accumulate::unspool", lists,
                    UnspoolKernel<Team, Rule>{spool, common(), to.totals, scattered});
@@ -136,33 +133,29 @@ struct TeamLaunches {
   }
 };
 
-/// An atomic that returns the old total, for its check, is much slower than one that does not. So a
-/// call with many items for the common totals first looks whether any total is nearly full.
+/// Enqueues a look for counts that `items` more could wrap around. Without any, later kernels are
+/// spared the atomics that return the old count.
 template <class Exec, class Rule>
 Overflows surveyed(const Exec& exec, const Destination<Rule>& to, index_t items) {
   using Total = typename Rule::Total;
-  constexpr index_t least_items = 1 << 20;  // which repay a launch
-  constexpr index_t least_slots = 1 << 13;  // fewer stay in each team's memory
-  if (!to.overflows.are_counted() || to.totals.size < least_slots ||
-      items < max(least_items, to.totals.size))
-    return to.overflows;
   launch_range(exec, "winnow::accumulate::find_full", to.totals.size,
                FindFullEntry<Total>{to.totals, static_cast<Total>(items), to.overflows.running});
   return {to.overflows.running, true};
 }
 
 /// Enqueues all contributions to one section.
-template <class Team, class Exec, class Rule, class Producer, class Walk>
+template <AnyTeam Team, class Exec, class Rule, class Producer, class Walk>
 void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& walk,
                        Destination<Rule> to) {
-  if constexpr (checks_totals<Rule>) to.overflows = surveyed(exec, to, walk.items());
-  const ZeroedScratch<RunningStrays, Exec> running(exec, 1);
-  const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer, walk, to,
-                                                                running.data()};
+  const AccumulatePlan plan = plan_for(exec, to.template problem<Team, Producer>(walk));
+  if constexpr (checks_totals<Rule>) {
+    if (plan.looks_for_full_counts) to.overflows = surveyed(exec, to, walk.items());
+  }
+  const ZeroedScratch<RunningBadBins, Exec> running(exec, 1);
+  const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer,       walk,
+                                                                to,   running.data(), plan};
   if constexpr (Producer::repeatable && !std::same_as<Rule, ExactRule>) {
-    const auto spool =
-        plan_spool<Rule>(to.totals.size, walk.items(), launches.teams, to.spare_bytes);
-    if (spool.capacity > 0) return launches.with_spool(spool);
+    if (plan.strategy == AccumulateStrategy::spool) return launches.with_spool();
   }
   launches.without_spool({});
 }

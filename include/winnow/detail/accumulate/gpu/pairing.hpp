@@ -13,7 +13,7 @@ struct Share {
   int last_team;
   Section section;
   Slot first_slot = 0;  ///< of the totals, which the team counts its own from
-  bool reports = true;  ///< its strays
+  bool reports = true;  ///< its bad bins
 
   /// Each pair decides for itself, so it must take just the steps that its teams would take alone.
   /// Those are consecutive only if there is one round.
@@ -23,10 +23,10 @@ struct Share {
 };
 
 /// All threads of the team call this together, with the share that it has alone.
-template <class Team, class Producer>
+template <AnyTeam Team, class Producer>
 KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Share& alone,
                                                       const Producer& producer,
-                                                      const Layout& layout, int window) {
+                                                      const TargetLayout& layout, int window) {
   using Warp = typename Team::Warp;
   constexpr int lanes = Warp::lanes;
   const int pair = team.index() / 2;
@@ -39,9 +39,9 @@ KOKKOS_FORCEINLINE_FUNCTION Share paired_if_scattered(const Team& team, const Sh
   const Slot place = place_of(producer, layout, index);
   // Both teams must get the same answer, whether or not the lanes parted ways over the sample.
   const Slot next = Warp::shuffle(place, (Warp::lane() + 1) % lanes);
-  const bool repeats = lanes > 1 && Warp::any(next == place);
+  const bool repeats = Team::has_warps && Warp::any(next == place);
   const int far = team.votes(place >= static_cast<Slot>(window) && !repeats);
-  if (5 * far < 2 * Team::size) return alone;
+  if (5 * far < tuned::least_fifths_past_window * Team::size) return alone;
   const Range half = share_of(alone.section.count, team.index() % 2, 2);
   return {2 * pair,
           2 * pair + 1,

@@ -11,13 +11,13 @@ struct PlaceSample : BinChecks<PlaceSample> {
   Slot place = 0;
 
   template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION void put(bool holds, index_t at, Real /*value*/) {
-    place = holds ? static_cast<Slot>(at) : 0;
+  KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, index_t at, Real /*value*/) {
+    place = is_valid ? static_cast<Slot>(at) : 0;
   }
 };
 
 template <class Producer>
-KOKKOS_FORCEINLINE_FUNCTION Slot place_of(const Producer& producer, const Layout& layout,
+KOKKOS_FORCEINLINE_FUNCTION Slot place_of(const Producer& producer, const TargetLayout& layout,
                                           index_t index) {
   PlaceSample sample(layout);
   producer.template feed_part<BatchShape<1, 1, 1>>({index, 1}, sample);
@@ -26,15 +26,15 @@ KOKKOS_FORCEINLINE_FUNCTION Slot place_of(const Producer& producer, const Layout
 
 /// Tells whether many items go far from those that follow them, as opposed to the particles of a
 /// mesh, whose totals stay in the cache however many there are.
-template <class Team, class Producer>
+template <AnyTeam Team, class Producer>
 struct IsScatteredKernel {
   using Shared = NoSharedMemory;
-  static constexpr int samples = 1024;
-  static constexpr int followers = 8;
-  static constexpr Slot near = 1 << 14;
+  static constexpr int samples = tuned::scatter_samples;
+  static constexpr int followers = tuned::sampled_followers;
+  static constexpr Slot near = tuned::near_slots;
 
   Producer producer;
-  Layout layout;
+  TargetLayout layout;
   bool* is_scattered;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
@@ -52,7 +52,7 @@ struct IsScatteredKernel {
       lone += has_neighbour ? 0 : 1;
     }
     lone = team.sum(lone);
-    if (team.rank() == 0) *is_scattered = 4 * lone > samples;
+    if (team.rank() == 0) *is_scattered = tuned::samples_per_lone_one * lone > samples;
   }
 };
 
@@ -61,7 +61,7 @@ struct Condition {
   const bool* found = nullptr;
   bool wanted = true;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool holds() const { return found == nullptr || *found == wanted; }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_met() const { return found == nullptr || *found == wanted; }
 };
 
 }  // namespace winnow::detail

@@ -4,11 +4,8 @@
 
 #include <winnow/detail/accumulate/common_totals.hpp>
 #include <winnow/detail/accumulate/gpu/place_sample.hpp>
-#include <winnow/detail/backend/launch.hpp>
 
 namespace winnow::detail {
-
-inline constexpr int most_spool_ranges = 64;
 
 /// Values and their slots, in two arrays so that neither needs padding.
 template <class Partial>
@@ -32,15 +29,9 @@ struct Records {
 
 /// Each team has a list of records for each range.
 template <class Rule>
-struct Spool {
+struct Spool : SpoolPlan {
   using Lists = Records<typename Rule::Partial>;
 
-  /// Records go out in groups that fill whole sectors, since the memory is slow to take a part.
-  static constexpr std::uint32_t group = 16;
-
-  int ranges = 0;                  ///< zero for no spool
-  int range_bits = 0;              ///< a range has 2^range_bits slots
-  std::uint32_t capacity = 0;      ///< of a list
   Lists lists{};                   ///< by team, then by range
   std::uint32_t* sizes = nullptr;  ///< likewise
 
@@ -53,47 +44,21 @@ struct Spool {
   }
 };
 
-/// A spool of about `bytes` for a part of `items` evenly spread items, or none if it would not pay.
-template <class Rule>
-Spool<Rule> plan_spool(index_t slots, index_t items, int teams, index_t bytes) {
-  constexpr index_t least_bytes = 64 << 20;
-  constexpr index_t most_bytes = index_t{most_spool_ranges} << 24;
-  constexpr int most_slots_per_record = 4;  // beyond that, few records share a sector
-  constexpr int most_records_per_slot = 4;  // which repay a round its pass over the totals
-  constexpr index_t total_bytes = sizeof(typename Rule::Total);
-  constexpr index_t group = Spool<Rule>::group;
-  const int range_bits = bit_width(max(slots - 1, 0) / most_spool_ranges);
-  const index_t ranges = ceil_div(slots, index_t{1} << range_bits);
-  const index_t records = min(min(items + items / 8, most_records_per_slot * slots),
-                              bytes / Spool<Rule>::Lists::bytes_each);
-  if (slots * total_bytes < least_bytes || slots * total_bytes > most_bytes ||
-      records * most_slots_per_record < slots)
-    return {};
-  const index_t capacity = min(records / (teams * ranges), highest<int>) / group * group;
-  return {static_cast<int>(ranges), range_bits, static_cast<std::uint32_t>(capacity)};
-}
-
 /// One thread's end of its team's lists. Records wait in the team's memory until the end of a step.
 template <class Rule>
 class SpoolWriter {
   using Lists = typename Spool<Rule>::Lists;
 
   struct alignas(vector_bytes) Counts {
-    std::uint32_t waiting[most_spool_ranges];  ///< also those that did not fit
-    std::uint32_t listed[most_spool_ranges];
+    std::uint32_t waiting[tuned::most_spool_ranges];  ///< also those that did not fit
+    std::uint32_t listed[tuned::most_spool_ranges];
   };
 
  public:
-  /// The records per range that may wait in so many bytes, and the reverse.
-  static int room_within(index_t bytes, int ranges) {
-    return static_cast<int>((bytes - sizeof(Counts)) / Lists::bytes_each / ranges);
-  }
-  static index_t bytes(int room, int ranges) {
-    return index_t{sizeof(Counts)} + Lists::bytes_each * room * ranges;
-  }
+  static_assert(sizeof(Counts) == SpoolPlan::counts_bytes);
 
   /// A barrier must follow.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION SpoolWriter(const Team& team, const Spool<Rule>& spool,
                                           std::byte* memory, int room)
       : spool_(spool),
@@ -116,7 +81,7 @@ class SpoolWriter {
 
   /// All threads of the team call this together. What does not fill a group waits on, unless this
   /// `is_last`. What a list cannot take goes to `common`.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void flush(const Team& team, const CommonTotals<Rule>& common,
                                          bool is_last) const {
     using Warp = typename Team::Warp;
@@ -125,7 +90,7 @@ class SpoolWriter {
          range += Team::size / Warp::lanes) {
       const int list = team.index() * spool_.ranges + range;
       const std::uint32_t count = min(counts_->waiting[range], room_);
-      const std::uint32_t leaving = is_last ? count : count - count % Spool<Rule>::group;
+      const std::uint32_t leaving = is_last ? count : count - count % SpoolPlan::group;
       const std::uint32_t listed = counts_->listed[range];
       const std::uint32_t fitting = min(leaving, spool_.capacity - listed);
       const std::uint32_t from = range * room_;
@@ -154,35 +119,35 @@ class SpoolWriter {
 };
 
 /// A team per list. Teams start in the order of their index, and so of the ranges.
-template <class Team, class Rule>
+template <AnyTeam Team, class Rule>
 struct UnspoolKernel {
   using Shared = NoSharedMemory;
 
   Spool<Rule> spool;
   CommonTotals<Rule> common;
-  Slots<typename Rule::Total> totals;
+  StridedArray<typename Rule::Total> totals;
   Condition condition{};
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    constexpr unsigned at_once = 4;
-    if (!condition.holds()) return;
+    if (!condition.is_met()) return;
     const int writers = team.count() / spool.ranges;
     const int range = team.index() / writers;
     const int list = team.index() % writers * spool.ranges + range;
     const std::uint32_t size = spool.sizes[list];
     will_add(team, range, writers, size);
     const index_t start = index_t{list} * spool.capacity;
-    for (std::uint32_t first = team.rank(); first < size; first += at_once * Team::size) {
-      typename Rule::Partial values[at_once];
-      Slot slots[at_once];
+    for (std::uint32_t first = team.rank(); first < size;
+         first += tuned::unspooled_at_once * Team::size) {
+      typename Rule::Partial values[tuned::unspooled_at_once];
+      Slot slots[tuned::unspooled_at_once];
       WINNOW_UNROLL
-      for (unsigned j = 0; j < at_once; ++j) {
+      for (unsigned j = 0; j < tuned::unspooled_at_once; ++j) {
         const index_t at = start + min(first + j * Team::size, size - 1);
         values[j] = spool.lists.values[at];
         slots[j] = spool.lists.slots[at];
       }
       WINNOW_UNROLL
-      for (unsigned j = 0; j < at_once; ++j)
+      for (unsigned j = 0; j < tuned::unspooled_at_once; ++j)
         common.add(first + j * Team::size < size, slots[j], values[j]);
     }
   }

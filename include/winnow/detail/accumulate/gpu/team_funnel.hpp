@@ -4,13 +4,14 @@
 #pragma once
 
 #include <winnow/detail/accumulate/gpu/cells.hpp>
-#include <winnow/detail/accumulate/gpu/team_plan.hpp>
+#include <winnow/detail/accumulate/gpu/hot_rows.hpp>
+#include <winnow/detail/accumulate/gpu/spool.hpp>
 
 namespace winnow::detail {
 
 /// A kernel fixes these when it is compiled, so the tests of them vanish once its body is inlined.
 /// They are not template parameters because a Sink has one type under every strategy.
-struct Strategy {
+struct FunnelMode {
   bool all_near;    ///< the window holds all slots
   bool in_batches;  ///< each step brings all lanes as many values
 };
@@ -27,11 +28,11 @@ class TeamFunnel {
   using Rule = AccumulationRule;
   using Partial = typename Rule::Partial;
 
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION TeamFunnel(const Team& team, Strategy strategy, const TeamPlan& plan,
+  template <AnyTeam Team>
+  KOKKOS_FORCEINLINE_FUNCTION TeamFunnel(const Team& team, FunnelMode mode, const TeamPlan& plan,
                                          const FarTotals<Rule>& far, Slot first_slot,
                                          std::byte* memory)
-      : strategy_(strategy),
+      : mode_(mode),
         plan_(plan),
         common_{far.common, first_slot},
         spool_(team, far.spool, memory + plan.spool_at, plan.spool_room),
@@ -40,7 +41,7 @@ class TeamFunnel {
         tags_(reinterpret_cast<Slot*>(memory + plan.tags_at)),
         rank_(team.rank()),
         copy_(team.rank() & (plan.copies - 1)),
-        spools_(!strategy.all_near && strategy.in_batches && far.spool.ranges > 0) {
+        spools_(!mode.all_near && mode.in_batches && far.spool.ranges > 0) {
     cells_.clear(team);
     if constexpr (minds_crowds<Rule>) hot_rows_.clear(team);
     for (int at = team.rank(); at < plan.cache_size(); at += Team::size) tags_[at] = no_slot;
@@ -58,29 +59,29 @@ class TeamFunnel {
     has_runs_ = has_crowds_ = 0;
   }
 
-  /// Does nothing unless `holds`. Lanes that call this together may help each other.
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, Slot slot, Partial value) {
-    if (is_always_calm()) return store(holds, slot, value, false);
-    bool hot = watches_ && watch(holds, slot);
+  /// Does nothing unless `is_valid`. Lanes that call this together may help each other.
+  KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, Slot slot, Partial value) {
+    if (is_always_calm()) return store(is_valid, slot, value, false);
+    bool hot = watches_ && watch(is_valid, slot);
     if (has_runs_ > 0) {
       const bool continues = slot == run_slot_ && Rule::can_grow(run_);
       const Slot ended_slot = run_slot_;
       const Partial ended = run_;
-      if (holds) {
+      if (is_valid) {
         run_ = continues ? Rule::combine(ended, value) : value;
         run_slot_ = slot;
         repeats_ += continues ? 1 : 0;
       }
-      holds = holds && !continues && ended_slot != no_slot;
-      if (!holds_for_any(holds)) return;
+      is_valid = is_valid && !continues && ended_slot != no_slot;
+      if (!OwnWarp::any_active(is_valid)) return;
       slot = ended_slot;
       value = ended;
-      hot = is_crowdable() && merge_lanes<Rule>(holds, slot, value);
+      hot = is_crowdable() && merge_lanes<Rule>(is_valid, slot, value);
     } else {
-      repeats_ += holds && slot == last_slot_ ? 1 : 0;
+      repeats_ += is_valid && slot == last_slot_ ? 1 : 0;
       last_slot_ = slot;
     }
-    store(holds, slot, value, hot);
+    store(is_valid, slot, value, hot);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_far(index_t slot, const Partial& value) const {
@@ -88,7 +89,7 @@ class TeamFunnel {
   }
 
   /// All threads of the team call this together, after each step.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void end_step(const Team& team) {
     Team::Warp::barrier();
     if (spools_) spool_.flush(team, common_.all, false);
@@ -96,7 +97,7 @@ class TeamFunnel {
   }
 
   /// All threads of the team call this together. It makes room for the slots that are hot next.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void empty_cache(const Team& team) {
     team.barrier();
     if constexpr (minds_crowds<Rule>) {
@@ -112,14 +113,14 @@ class TeamFunnel {
   }
 
   /// All threads of the team call this together, after their last `add`.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) {
-    bool holds = run_slot_ != no_slot;
-    merge_lanes<Rule>(holds, run_slot_, run_);
-    store(holds, run_slot_, run_, false);
+    bool is_valid = run_slot_ != no_slot;
+    merge_lanes<Rule>(is_valid, run_slot_, run_);
+    store(is_valid, run_slot_, run_, false);
     empty_cache(team);
     if (spools_) spool_.flush(team, common_.all, true);
-    if (strategy_.all_near) fold_copies(team);
+    if (mode_.all_near) fold_copies(team);
     // Teams start at different slots, so that they do not queue for the same ones.
     const auto start = static_cast<int>(index_t{plan_.window} * team.index() / team.count());
     for (int done = team.rank(); done < plan_.window; done += Team::size) {
@@ -135,8 +136,8 @@ class TeamFunnel {
     const CommonTotals<Rule>& all;
     Slot first;
 
-    KOKKOS_FORCEINLINE_FUNCTION void add(bool holds, Slot slot, const Partial& value) const {
-      all.add(holds, first + slot, value);
+    KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, Slot slot, const Partial& value) const {
+      all.add(is_valid, first + slot, value);
     }
   };
 
@@ -152,41 +153,41 @@ class TeamFunnel {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_always_calm() const {
-    return strategy_.all_near && !Rule::combines_runs;
+    return mode_.all_near && !Rule::combines_runs;
   }
 
   /// Whether two lanes of a warp can meet in one cell.
   KOKKOS_FORCEINLINE_FUNCTION bool is_crowdable() const {
-    return !strategy_.all_near || plan_.copies < gpu_lanes;
+    return !mode_.all_near || plan_.copies < gpu_lanes;
   }
 
   /// Looks for runs and crowds, once per batch or else at every value. Returns whether this lane's
   /// slot is that of the next.
-  KOKKOS_FORCEINLINE_FUNCTION bool watch(bool holds, Slot slot) {
-    const int patience = strategy_.in_batches ? 8 : 32;
-    const Neighbours neighbours = compare_neighbours(holds, slot);
+  KOKKOS_FORCEINLINE_FUNCTION bool watch(bool is_valid, Slot slot) {
+    const int patience = mode_.in_batches ? tuned::patience_in_batches : tuned::patience_in_bodies;
+    const Neighbours neighbours = compare_neighbours(is_valid, slot);
     const bool crowds = minds_crowds<Rule> && neighbours.any_repeats && is_crowdable();
     has_runs_ =
-        neighbours.have_runs || holds_for_most(repeats_ > 0) ? patience : max(has_runs_ - 1, 0);
+        neighbours.have_runs || OwnWarp::most_active(repeats_ > 0) ? patience : max(has_runs_ - 1, 0);
     has_crowds_ = crowds ? patience : max(has_crowds_ - 1, 0);
     repeats_ = 0;
-    watches_ = !strategy_.in_batches;
+    watches_ = !mode_.in_batches;
     return neighbours.repeats;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(bool holds, Slot slot, const Partial& value, bool hot) {
-    if (strategy_.all_near) {
-      if (holds) add_to_cell(static_cast<int>(slot) * plan_.copies, copy_, slot, value, hot);
+  KOKKOS_FORCEINLINE_FUNCTION void store(bool is_valid, Slot slot, const Partial& value, bool hot) {
+    if (mode_.all_near) {
+      if (is_valid) add_to_cell(static_cast<int>(slot) * plan_.copies, copy_, slot, value, hot);
       return;
     }
     // Each stage ends before the next begins, so that the lanes take it together.
-    const bool in_window = holds && slot < static_cast<Slot>(plan_.window);
+    const bool in_window = is_valid && slot < static_cast<Slot>(plan_.window);
     int cell = in_window ? static_cast<int>(slot) : -1;
-    if (holds && !in_window) cell = cached_cell(slot);
+    if (is_valid && !in_window) cell = cached_cell(slot);
     if (cell >= 0) add_to_cell(cell, 0, slot, value, hot);
-    holds = holds && cell < 0;
-    if (spools_) holds = holds && !spool_.push(slot, value);
-    common_.add(holds, slot, value);
+    is_valid = is_valid && cell < 0;
+    if (spools_) is_valid = is_valid && !spool_.push(slot, value);
+    common_.add(is_valid, slot, value);
   }
 
   /// The first slot to come takes a cell, and a hot slot is likely to be that. -1 if it is taken.
@@ -209,7 +210,7 @@ class TeamFunnel {
   }
 
   /// Leaves each slot's partial in its first copy.
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void fold_copies(const Team& team) const {
     for (int level = bit_width(plan_.copies) - 2; level >= 0; --level) {
       const int half = 1 << level;
@@ -222,7 +223,7 @@ class TeamFunnel {
     }
   }
 
-  Strategy strategy_;
+  FunnelMode mode_;
   const TeamPlan plan_;
   const Common common_;
   SpoolWriter<Rule> spool_;

@@ -2,35 +2,31 @@
 #pragma once
 
 #include <winnow/detail/backend/launch.hpp>
-#include <winnow/detail/select/lists/task.hpp>
+#include <winnow/detail/select/lists/routing.hpp>
+#include <winnow/detail/source/batch.hpp>
+#include <winnow/detail/source/slice.hpp>
 
 namespace winnow::detail {
 
-inline constexpr int most_inserted = 16;
-
-KOKKOS_FORCEINLINE_FUNCTION bool suits_lane(const Task& task, index_t longest) {
-  return task.k > 0 && task.k <= most_inserted && task.length <= longest;
-}
 
 template <class Order, bool WithinRow, class Items>
 KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items& source,
-                                                  const Lines<typename Order::Value>& out) {
+                                                  const OutputRows<typename Order::Value>& out) {
   const auto list = slice<WithinRow>(source, task.first, task.length);
   using Key = typename Order::Key;
   using List = decltype(slice<WithinRow>(source, 0, 0));
-  using Shape = BatchShape<4, min(List::gpu_group, 4), 1>;
-  constexpr int per_group = 4;
+  using Shape = BatchShape<tuned::inserted_at_once, min(List::gpu_group, tuned::inserted_at_once), 1>;
   const auto k = static_cast<int>(task.k);
-  Key kept[most_inserted];
-  std::uint32_t indices[most_inserted]{};
+  Key kept[tuned::most_inserted];
+  std::uint32_t indices[tuned::most_inserted]{};
   WINNOW_UNROLL
   for (Key& key : kept) key = highest<Key>;
 
   // Carries the item down through one group of places, and returns what drops out at its end.
-  const auto pass_down = [&](int first, Key key, Entry<Key> carried) {
+  const auto pass_down = [&](int first, Key key, ListEntry<Key> carried) {
     WINNOW_UNROLL
-    for (int at = first; at < first + per_group; ++at) {
-      const Entry<Key> held{indices[at], kept[at]};
+    for (int at = first; at < first + tuned::inserted_at_once; ++at) {
+      const ListEntry<Key> held{indices[at], kept[at]};
       const bool displaces = key <= held.key;
       kept[at] = min(held.key, carried.key);
       indices[at] = displaces ? carried.index : held.index;
@@ -39,7 +35,8 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
     return carried;
   };
 
-  // From the last item to the first, each one wins its ties, also those with the start value.
+  // Items come from the last to the first. So a new one has the lowest index so far and wins every
+  // tie, even with the key that the places start with.
   const auto length = static_cast<int>(task.length);
   WINNOW_DO_NOT_UNROLL
   for (int first = (length - 1) & -Shape::count; first >= 0; first -= Shape::count) {
@@ -50,17 +47,17 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
     for (int j = Shape::count - 1; j >= 0; --j) {
       if (first + j >= length) continue;
       const Key key = Order::key(items[j]);
-      Entry<Key> carried{static_cast<std::uint32_t>(first + j), key};
+      ListEntry<Key> carried{static_cast<std::uint32_t>(first + j), key};
       WINNOW_UNROLL
-      for (int at = 0; at < most_inserted; at += per_group) {
+      for (int at = 0; at < tuned::most_inserted; at += tuned::inserted_at_once) {
         if (at < filled) carried = pass_down(at, key, carried);
       }
     }
   }
-  const auto line = out.from(task.line);
+  const auto out_row = out.from(task.out_row);
   WINNOW_UNROLL
-  for (int place = 0; place < most_inserted; ++place) {
-    if (place < k) line.template store<Order>(task, source, place, {indices[place], kept[place]});
+  for (int place = 0; place < tuned::most_inserted; ++place) {
+    if (place < k) out_row.template store<Order>(task, source, place, {indices[place], kept[place]});
   }
 }
 
@@ -69,7 +66,7 @@ struct InsertionKernel {
   Items items;
   Tasks tasks;
   index_t longest;
-  Lines<typename Order::Value> out;
+  OutputRows<typename Order::Value> out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(index_t at) const {
     if (at >= tasks.count()) return;
@@ -81,7 +78,7 @@ struct InsertionKernel {
 /// Enqueues those of up to `count` tasks that suit a lane.
 template <class Order, class Exec, class Items, class Tasks>
 void run_in_lanes(const Exec& exec, const Items& items, const Tasks& tasks, index_t count,
-                  index_t longest, const Lines<typename Order::Value>& out) {
+                  index_t longest, const OutputRows<typename Order::Value>& out) {
   launch_range(exec, "winnow::select::lane_tasks", count,
                InsertionKernel<Order, Items, Tasks>{items, tasks, longest, out});
 }

@@ -27,20 +27,6 @@ struct Splitting {
   }
 };
 
-/// `turns` is the number of pieces per resident team, were all items in one list.
-template <class T, class Team, class Exec>
-Splitting choose_splitting(const Exec& exec, index_t items, index_t most_k, int turns) {
-  constexpr index_t least_items = Team::size == 1 ? 1 << 16 : 32 * min(Team::size, 512);
-  constexpr index_t most_items_per_winner = longest_task / most_winners_of_huge_list / 2;
-  const index_t buffer_bytes =
-      most_k > most_shortlisted ? buffer_entries(sizeof(Entry<bits_t<T>>)) : 0;
-  const index_t winner_bytes = buffer_bytes + static_cast<index_t>(sizeof(T) + sizeof(index_t));
-  const index_t budget = items * static_cast<index_t>(sizeof(T)) / 64 + (8 << 20);
-  const index_t teams = Team::resident(exec);
-  return {clamp(items / (turns * teams), least_items, longest_task / 2),
-          clamp(ceil_div(items * winner_bytes, budget), 4, most_items_per_winner)};
-}
-
 /// Piece `piece` of `pieces`, whose winners go to consecutive slots from `first_slot` on.
 KOKKOS_INLINE_FUNCTION Task piece_of(const Task& whole, index_t piece, index_t pieces,
                                      index_t first_slot) {
@@ -55,10 +41,10 @@ struct PieceWinners {
   T* values = nullptr;
   index_t* indices = nullptr;
 
-  Lines<T> as_output() const { return {{values}, IndexSlots(indices)}; }
+  OutputRows<T> as_output() const { return {{values}, IndexArray(indices)}; }
 
   /// `out` for the tasks that read these winners.
-  Lines<T> leading_to(Lines<T> out) const {
+  OutputRows<T> leading_to(OutputRows<T> out) const {
     out.original_indices = indices;
     return out;
   }

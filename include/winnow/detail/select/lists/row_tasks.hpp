@@ -1,7 +1,7 @@
 // The tasks of equally long lists, which follow from their number alone.
 #pragma once
 
-#include <winnow/detail/select/lists/team_tasks.hpp>
+#include <winnow/detail/select/lists/pieces.hpp>
 
 namespace winnow::detail {
 
@@ -20,7 +20,7 @@ struct Rows {
   KOKKOS_FORCEINLINE_FUNCTION TeamTask piece(index_t row, index_t piece) const {
     if (pieces == 1) return {whole(row), false, row * k};
     const Task task = piece_of(whole(row), piece, pieces, row * pieces * k);
-    return {task, true, task.line};
+    return {task, true, task.out_row};
   }
 
   /// The tasks that merge the winners of the pieces.
@@ -50,19 +50,19 @@ struct TeamRows : Rows {
 
 template <class Order>
 struct FillUnusedPlaces {
-  Lines<typename Order::Value> out;
+  OutputRows<typename Order::Value> out;
   index_t first_unused;
   index_t unused;  ///< per row
 
   KOKKOS_FUNCTION void operator()(index_t at) const {
-    const auto line = out.from(at / unused);
-    store_no_item<Order>(line.values, line.indices, first_unused + at % unused);
+    const auto out_row = out.from(at / unused);
+    store_no_item<Order>(out_row.values, out_row.indices, first_unused + at % unused);
   }
 };
 
 /// Enqueues the filling of each row's places past its k winners.
 template <class Order, class Exec>
-void fill_unused_places(const Exec& exec, const Lines<typename Order::Value>& out, const Rows& rows,
+void fill_unused_places(const Exec& exec, const OutputRows<typename Order::Value>& out, const Rows& rows,
                         index_t places) {
   launch_range(exec, "winnow::select::fill_unused", rows.rows * (places - rows.k),
                FillUnusedPlaces<Order>{out, rows.k, places - rows.k});

@@ -2,6 +2,7 @@
 // queue the others for teams, in pieces if they are long.
 #pragma once
 
+#include <winnow/detail/select/lists/insertion.hpp>
 #include <winnow/detail/select/lists/segment_places.hpp>
 #include <winnow/detail/select/lists/team_tasks.hpp>
 #include <winnow/detail/select/lists/warp_tasks.hpp>
@@ -33,7 +34,7 @@ struct QueuedTasks {
   KOKKOS_FUNCTION void push(index_t count, index_t k, bool are_pieces, const TaskAt& task) const {
     const index_t first = Kokkos::atomic_fetch_add(size, count);
     const index_t buffer =
-        k > most_shortlisted ? Kokkos::atomic_fetch_add(large_winners, count * k) : 0;
+        k > tuned::most_shortlisted ? Kokkos::atomic_fetch_add(large_winners, count * k) : 0;
     for (index_t i = 0; i < count; ++i) tasks[first + i] = {task(i), are_pieces, buffer + i * k};
   }
 };
@@ -43,7 +44,7 @@ struct SegmentTasks {
   static constexpr bool within_rows = false;
 
   Offsets offsets;
-  IndexSlots places;
+  IndexArray places;
   const SegmentTotals* totals;
   index_t capacity;  ///< of the output
   Splitting splitting;
@@ -69,48 +70,19 @@ struct SegmentTasks {
     const index_t first = Kokkos::atomic_fetch_add(piece_winners, pieces * task.k);
     queue.push(pieces, task.k, true, [&](index_t i) { return piece_of(task, i, pieces, first); });
     merging_queue.push(1, task.k, false, [&](index_t) {
-      return Task{first, pieces * task.k, task.k, task.line, 0};
+      return Task{first, pieces * task.k, task.k, task.out_row, 0};
     });
   }
 };
 
-/// What the host knows of the segments.
-struct SegmentBounds {
-  index_t items;
-  index_t segments;
-  index_t most_k;
-  index_t capacity;  ///< of the output
-};
-
-/// A bound on the number of segments that neither a lane nor a warp takes.
-inline index_t most_deferred(const SegmentBounds& bounds, const Routing& routing) {
-  const bool has_warps = routing.room > 0;
-  const index_t longest = has_warps ? routing.longest_for_warp : routing.longest_for_lane;
-  const index_t most_k = has_warps ? routing.most_winners_for_warp : most_inserted;
-  const index_t count =
-      bounds.items / (longest + 1) + (bounds.most_k > most_k ? bounds.capacity / (most_k + 1) : 0);
-  return min(count, bounds.segments);
-}
-
 /// Enqueues the selection from at least one segment, whose places in `out` are already enqueued.
 template <class Order, class Exec, class Items, class Offsets>
 void select_segments(const Exec& exec, const Items& items, const Offsets& offsets,
-                     IndexSlots places, const SegmentTotals* totals, const SegmentBounds& bounds,
-                     const Lines<typename Order::Value>& out) {
+                     IndexArray places, const SegmentTotals* totals, const SegmentBounds& bounds,
+                     const OutputRows<typename Order::Value>& out) {
   using T = typename Order::Value;
-  // A long task may start last, so the tasks are kept well below an equal share.
-  constexpr int turns = 4;
-  using WarpTeam = warp_task_team_t<Exec, Order>;
-  constexpr index_t lane_length = WarpTeam::Warp::lanes > 1 ? 64 : 1024;
-  const Routing routing = choose_routing<WarpTeam, typename Order::Key>(
-      exec, bounds.segments, bounds.items, bounds.most_k, 1.0 / turns, lane_length);
-  const Splitting splitting =
-      choose_splitting<T, task_team_t<Exec>>(exec, bounds.items, bounds.most_k, turns);
-  const index_t deferred = most_deferred(bounds, routing);
-  const index_t pieces =
-      bounds.items < 2 * splitting.least_items ? 0 : bounds.items / splitting.least_items;
-  const index_t piece_winners =
-      pieces == 0 ? 0 : splitting.most_piece_winners(bounds.items, bounds.most_k);
+  const auto [routing, splitting, deferred, pieces, piece_winners] =
+      plan_for(exec, SegmentsProblem{traits_of<Items>, bounds});
 
   const Scratch<QueueSizes, Exec> sizes(exec, 1);
   const Scratch<TeamTask, Exec> queued(exec, deferred + pieces + pieces / 2);
@@ -132,9 +104,9 @@ void select_segments(const Exec& exec, const Items& items, const Offsets& offset
   if constexpr (!is_cpu<Exec>) {
     if (routing.longest_for_lane > 0)
       run_in_lanes<Order>(exec, items, tasks, bounds.segments, routing.longest_for_lane, out);
-    tasks.longest_done = bounds.most_k <= most_inserted
+    tasks.longest_done = bounds.most_k <= tuned::most_inserted
                              ? routing.longest_for_lane
-                             : min(routing.longest_for_lane, most_inserted);
+                             : min(routing.longest_for_lane, tuned::most_inserted);
   }
   run_in_warps<Order>(exec, items, tasks, bounds.segments, routing, out);
   if (deferred == 0) return;

@@ -1,8 +1,10 @@
 // Checks the segments and their k, and finds where each segment's winners start in the output.
 #pragma once
 
-#include <winnow/detail/memory/scratch.hpp>
 #include <winnow/detail/arguments/segments.hpp>
+#include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/primitives/scan.hpp>
 #include <winnow/detail/select/lists/task.hpp>
 
 namespace winnow::detail {
@@ -19,7 +21,7 @@ struct SegmentSummary {
 
 /// What later kernels need to know.
 struct SegmentTotals {
-  index_t winners;  ///< `no_index` after a fault, which calls everything off
+  index_t winners;  ///< `no_index` after a fault, which cancels everything
   index_t longest;
 };
 
@@ -48,7 +50,7 @@ struct WinnerCounts {
   Ks ks;
   index_t items;
 
-  template <class Team>
+  template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION Range own_entries(const Team& team) const {
     return share_of(offsets.size(), team.index(), team.count());
   }
@@ -75,7 +77,7 @@ struct WinnerCounts {
   }
 };
 
-template <class Team, class Counts>
+template <AnyTeam Team, class Counts>
 struct CountWinnersKernel {
   using Shared = NoSharedMemory;
   static constexpr int faults = 4;
@@ -85,7 +87,7 @@ struct CountWinnersKernel {
   SegmentTotals* totals;
   RunningFault* running;
   SegmentSummary* summary;
-  IndexSlots total;
+  IndexArray total;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const Range share = counts.own_entries(team);
@@ -105,7 +107,7 @@ struct CountWinnersKernel {
       }
     }
     if (first_fault != 0) Kokkos::atomic_fetch_max(&running->first, first_fault);
-    if (most_k > most_shortlisted) Kokkos::atomic_fetch_max(&running->most_k, most_k);
+    if (most_k > tuned::most_shortlisted) Kokkos::atomic_fetch_max(&running->most_k, most_k);
     const index_t in_team = team.scan(own).total;
     longest = static_cast<index_t>(greatest(team, static_cast<std::uint64_t>(longest)));
     if (team.rank() == 0) {
@@ -118,7 +120,7 @@ struct CountWinnersKernel {
     if (team.rank() != 0) return;
     const std::uint64_t found = ~load_relaxed(&running->first);
     *summary = ~found == 0
-                   ? SegmentSummary{winners, max(load_relaxed(&running->most_k), most_shortlisted),
+                   ? SegmentSummary{winners, max(load_relaxed(&running->most_k), tuned::most_shortlisted),
                                     no_index, SegmentFault::none}
                    : SegmentSummary{no_index, 0, static_cast<index_t>(found / faults),
                                     static_cast<SegmentFault>(found % faults)};
@@ -128,30 +130,29 @@ struct CountWinnersKernel {
   }
 };
 
-template <class Team, class Counts>
+template <AnyTeam Team, class Counts>
 struct WritePlacesKernel {
   using Shared = NoSharedMemory;
 
   Counts counts;
   const index_t* team_firsts;
   const SegmentTotals* totals;
-  IndexSlots places;
+  IndexArray places;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     if (totals->winners == no_index) return;
-    // With more, a GPU's threads would write too far apart.
-    constexpr int per_thread = Team::size == 1 ? 8 : 2;
+    constexpr int per_thread = tuned::places_per_thread<Team::is_serial>;
     scan_counts<per_thread>(team, counts.own_entries(team), team_firsts[team.index()], counts,
                             [&](index_t entry, index_t place) { places.store(entry, place); });
   }
 };
 
 /// Fills the slots of a packed output past its winners.
-template <class Team, class Order>
+template <AnyTeam Team, class Order>
 struct FillRestKernel {
   using Shared = NoSharedMemory;
 
-  Lines<typename Order::Value> out;
+  OutputRows<typename Order::Value> out;
   const index_t* winners;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
@@ -165,15 +166,15 @@ struct FillRestKernel {
 
 template <class Exec>
 class SegmentPlaces {
-  using Team = team_t<Exec, 256, 4>;
+  using Team = team_t<Exec, tuned::plain_team>;
 
  public:
   /// Enqueues the writing of the summary and of `total`, and without a fault of `places`.
   template <class Offsets, class Ks>
-  SegmentPlaces(const Exec& exec, const WinnerCounts<Offsets, Ks>& counts, IndexSlots places,
-                SegmentSummary* summary, IndexSlots total)
+  SegmentPlaces(const Exec& exec, const WinnerCounts<Offsets, Ks>& counts, IndexArray places,
+                SegmentSummary* summary, IndexArray total)
       : teams_(static_cast<int>(
-            clamp(counts.offsets.size() / least_per_team, 1, Team::resident(exec)))),
+            clamp(counts.offsets.size() / least_per_team, 1, resident_teams<Team>(exec)))),
         team_firsts_(exec, teams_ + 1),
         totals_(exec, 1) {
     using Counts = WinnerCounts<Offsets, Ks>;
@@ -189,15 +190,15 @@ class SegmentPlaces {
   const SegmentTotals* totals() const { return totals_.data(); }
 
   template <class Order>
-  void fill_rest(const Exec& exec, const Lines<typename Order::Value>& out) const {
+  void fill_rest(const Exec& exec, const OutputRows<typename Order::Value>& out) const {
     const auto teams =
-        static_cast<int>(clamp(out.values.size / least_per_team, 1, Team::resident(exec)));
+        static_cast<int>(clamp(out.values.size / least_per_team, 1, resident_teams<Team>(exec)));
     Team::launch(exec, "winnow::select::fill_unused", teams,
                  FillRestKernel<Team, Order>{out, &totals()->winners});
   }
 
  private:
-  static constexpr int least_per_team = is_cpu<Exec> ? 8192 : 1024;
+  static constexpr int least_per_team = tuned::least_segments_per_team<Exec>;
 
   int teams_;
   Scratch<index_t, Exec> team_firsts_;

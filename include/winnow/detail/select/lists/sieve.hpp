@@ -6,46 +6,19 @@
 
 #include <winnow/detail/base/ordering.hpp>
 #include <winnow/detail/primitives/bisect.hpp>
+#include <winnow/detail/primitives/candidate.hpp>
 #include <winnow/detail/primitives/spread_sort.hpp>
+#include <winnow/detail/select/lists/chunk.hpp>
 
 #include <cmath>
 
 namespace winnow::detail {
 
-/// A chunk is Count items per thread, where the threads take turns at one item each.
-template <class T, int Count>
-struct Chunk {
-  static constexpr int count = Count;
-
-  T items[Count];
-  int rounds;  ///< no thread has more items than this
-
-  /// Calls `use(j)` for each round and perhaps a few more, with a constant j on a GPU.
-  template <int Threads, class Use>
-  KOKKOS_FORCEINLINE_FUNCTION void for_rounds(const Use& use) const {
-    if constexpr (Threads == 1) {
-      for (int j = 0; j < rounds; ++j) use(j);
-    } else {
-      for_rounds_from<0>(use);
-    }
-  }
-
-  template <int First, class Use>
-  KOKKOS_FORCEINLINE_FUNCTION void for_rounds_from(const Use& use) const {
-    constexpr int last = min(First < 8 ? First + 4 : First + 8, Count);
-    WINNOW_UNROLL
-    for (int j = First; j < last; ++j) use(j);
-    if constexpr (last < Count) {
-      if (rounds > last) for_rounds_from<last>(use);
-    }
-  }
-};
-
-template <class Group, class Order>
+template <AnyGroup Group, class Order>
 class Sieve {
   using T = typename Order::Value;
   using Key = typename Order::Key;
-  using E = Entry<Key>;
+  using Entry = ListEntry<Key>;
   static constexpr int threads = Group::size;
 
  public:
@@ -53,21 +26,20 @@ class Sieve {
 
   /// The buffer must have room for 2 k entries, and for 64. With `after`, only the items that it
   /// beats count. The list has at least k that do.
-  KOKKOS_FORCEINLINE_FUNCTION Sieve(const Group& group, E* buffer, int room, int k,
-                                    const E* after = nullptr)
+  KOKKOS_FORCEINLINE_FUNCTION Sieve(const Group& group, Entry* buffer, int room, int k,
+                                    const Entry* after = nullptr)
       : group_(&group),
         after_(after),
         entries_(buffer),
-        capacity_(k > room / 4 ? room : min(4 * k + max(2 * threads, 128), room)),
+        capacity_(k > room / 4 ? room : min(tuned::filled_entries(k, threads), room)),
         k_(k) {}
 
-  /// Takes the first bound from items spread over the list, which spares a lone thread the worst of
-  /// a list that keeps getting better. Call it before any offer.
+  /// Takes the first bound from items spread over the list. Otherwise, if the items keep getting
+  /// better, every one would pass. Call it before any offer.
   template <class List>
   KOKKOS_FORCEINLINE_FUNCTION void sample(const List& list, int room) {
-    static_assert(threads == 1);
-    constexpr int least_items_per_winner = 64;
-    if (after_ != nullptr || list.size() < index_t{least_items_per_winner} * k_) return;
+    static_assert(Group::is_serial);
+    if (after_ != nullptr || list.size() < index_t{tuned::least_sampled_per_winner} * k_) return;
     const double balanced = std::sqrt(static_cast<double>(list.size() * k_)) / 2;
     size_ = static_cast<int>(min(balanced, room));
     const index_t stride = list.size() / size_;
@@ -99,31 +71,32 @@ class Sieve {
   }
 
   /// The k best in order, once `offer` has returned false.
-  KOKKOS_FORCEINLINE_FUNCTION const E* winners() const {
+  KOKKOS_FORCEINLINE_FUNCTION const Entry* winners() const {
     if (sort_by_spreading(*group_, entries_, size_, capacity_)) return entries_;
     return sort_by_merging(*group_, entries_, size_);
   }
 
  private:
-  /// The most entries that a cut leaves. Any slack shortens the search for its bound.
+  /// The most entries that a cut leaves.
   KOKKOS_FORCEINLINE_FUNCTION int kept() const {
-    return min(k_ + k_ / 4 + (threads == 1 ? 2 : 8), capacity_ / 2);
+    return min(k_ + tuned::slack_of_cut<Group::is_serial>(k_), capacity_ / 2);
   }
 
-  /// Spreading needs spare room. Lanes merge a whole run in about the time of a part of it.
+  /// The most entries that go to the final sort. Spreading needs spare room in the buffer. For
+  /// merging, k is rounded up to whole runs, which take lanes no longer than partial ones.
   KOKKOS_FORCEINLINE_FUNCTION int most_sorted() const {
-    if (k_ >= least_spread<Group>) return min(k_ + k_ / 16, capacity_ / 2);
+    if (k_ >= least_spread<Group>) return min(k_ + tuned::slack_of_last_cut(k_), capacity_ / 2);
     const int cheap =
-        threads == 1 ? max(kept(), counted_run / 2) : (k_ + counted_run - 1) & -counted_run;
+        Group::is_serial ? max(kept(), tuned::counted_run / 2) : (k_ + tuned::counted_run - 1) & -tuned::counted_run;
     return min(cheap, capacity_ / 2);
   }
 
   template <int Count, class Test>
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t bits_of(const Chunk<T, Count>& chunk,
                                                            const Test& test) {
-    if (threads == 1 && chunk.rounds == Count) return gather_bits<Count, T>(test);
+    if (Group::is_serial && chunk.rounds == Count) return gather_bits<Count, T>(test);
     std::uint32_t bits = 0;
-    chunk.template for_rounds<threads>([&](int j) {
+    chunk.template for_rounds<Group>([&](int j) {
       if (test(j)) bits |= 1U << j;
     });
     return bits;
@@ -155,7 +128,7 @@ class Sieve {
 
   /// Compares keys, since `passing` lets too many through where subnormal numbers count as zero.
   template <int Count>
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t beaten_by(const E& entry, const Chunk<T, Count>& chunk,
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t beaten_by(const Entry& entry, const Chunk<T, Count>& chunk,
                                                       std::uint32_t first) const {
     return bits_of(chunk, [&, own = first + group_->rank()](int j) {
       return entry.beats({own + j * threads, Order::key(chunk.items[j])});
@@ -174,13 +147,13 @@ class Sieve {
     if (after_ != nullptr && pending != 0) pending &= beaten_by(*after_, chunk, first);
     const int offered = group_->sum(popcount(pending));
     if (offered == 0) return true;
-    if constexpr (threads > 1) {
+    if constexpr (!Group::is_serial) {
       if (offered > 2 * kept()) preview(chunk, first, pending);
     }
     const Prefix<int> slots = group_->scan(popcount(pending));
     const int room = capacity_ - size_;
     // If all items pass, threads take turns at the slots too, or they would all meet in one bank.
-    const bool take_turns = threads > 1 && slots.total == left;
+    const bool take_turns = !Group::is_serial && slots.total == left;
     std::uint32_t fitting = slots.before + popcount(pending) <= room ? pending : 0;
     if (take_turns) fitting = pending & among_first(min(room, left));
     append(chunk, first + group_->rank(), fitting,
@@ -191,28 +164,29 @@ class Sieve {
     return all_fit;
   }
 
-  /// Bounds a crowd of items before they are stored: the k-th best among the bests of a few classes
-  /// per thread is hardly worse than the k-th best item.
+  /// Tightens the bound before a crowd of items is stored. Each thread splits its items into a few
+  /// classes and offers the best of each. The k-th best of those is hardly worse than the k-th best
+  /// item.
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void preview(const Chunk<T, Count>& chunk, std::uint32_t first,
                                            std::uint32_t& pending) {
-    constexpr int classes = min(Count, 8);
+    constexpr int classes = min(Count, tuned::preview_classes);
     if (k_ > classes * threads / 2) return;
     Chunk<T, classes> bests;
     bests.rounds = min(chunk.rounds, classes);
     WINNOW_UNROLL
     for (T& best : bests.items) best = Order::value(Order::worst_number_key);
-    chunk.template for_rounds<threads>([&](int j) {
+    chunk.template for_rounds<Group>([&](int j) {
       T& best = bests.items[j % classes];
       if ((pending & (1U << j)) != 0 && no_worse<Order>(chunk.items[j], best))
         best = chunk.items[j];
     });
     Key keys[classes]{};
-    bests.template for_rounds<threads>([&](int j) { keys[j] = Order::key(bests.items[j]); });
+    bests.template for_rounds<Group>([&](int j) { keys[j] = Order::key(bests.items[j]); });
     int count = 0;
-    bests.template for_rounds<threads>([&](int) { count += threads; });
+    bests.template for_rounds<Group>([&](int) { count += threads; });
     const auto own_keys = [&](const auto& use) {
-      bests.template for_rounds<threads>([&](int j) { use(keys[j]); });
+      bests.template for_rounds<Group>([&](int j) { use(keys[j]); });
     };
     const Key bound = bisect<Key>(*group_, own_keys, count, k_, kept()).bound;
     // A class with no number in it looks like one with the worst number.
@@ -221,21 +195,22 @@ class Sieve {
     pending &= up_to(chunk, bound);
   }
 
-  /// Stores the bits of the items in place of their keys: most lanes have nothing to convert here.
+  /// Stores the bits of the items, and leaves it to `make_keys` to turn them into keys. Most lanes
+  /// are idle here, while there all are busy.
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void append(const Chunk<T, Count>& chunk, std::uint32_t first,
                                           std::uint32_t pending, int slot, int step) const {
-    E* to = entries_ + slot;
+    Entry* to = entries_ + slot;
     const auto add = [&](int j) {
       // As one store, this would tie up a second register beside each item of the chunk.
       store_relaxed<std::uint32_t>(&to->index, first + j * threads);
       store_relaxed(&to->key, to_bits(chunk.items[j]));
       to += step;
     };
-    if constexpr (threads == 1) {
+    if constexpr (Group::is_serial) {
       for (; pending != 0; pending &= pending - 1) add(lowest_bit(pending));
     } else {
-      chunk.template for_rounds<threads>([&](int j) {
+      chunk.template for_rounds<Group>([&](int j) {
         if ((pending & (1U << j)) != 0) add(j);
       });
     }
@@ -243,8 +218,8 @@ class Sieve {
 
   KOKKOS_FORCEINLINE_FUNCTION void make_keys() {
     group_->barrier();
-    E* fresh = entries_ + keyed_;
-    for_own(*group_, size_ - keyed_,
+    Entry* fresh = entries_ + keyed_;
+    for_each_strided(*group_, size_ - keyed_,
             [&](int at) { fresh[at].key = Order::key(from_bits<T>(fresh[at].key)); });
     group_->barrier();
   }
@@ -260,10 +235,10 @@ class Sieve {
   /// Keeps from k to `most` of the best entries. None has an index above `last_index`.
   KOKKOS_FORCEINLINE_FUNCTION void cut(int most, std::uint32_t last_index) {
     const Bisection<Key> keys = bisect_keys(most);
-    E worst{last_index, keys.bound};
+    Entry worst{last_index, keys.bound};
     if (keys.up_to > most) {
       const auto own_ties = [&](const auto& use) {
-        for_own(*group_, size_, [&](int at) {
+        for_each_strided(*group_, size_, [&](int at) {
           if (entries_[at].key == keys.bound) use(entries_[at].index);
         });
       };
@@ -275,12 +250,12 @@ class Sieve {
     if (worst.beats(bound_)) bound_ = worst;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void keep_up_to(const E& worst) {
-    constexpr int at_once = threads == 1 ? 1 : 4;
+  KOKKOS_FORCEINLINE_FUNCTION void keep_up_to(const Entry& worst) {
+    constexpr int at_once = Group::is_serial ? 1 : tuned::moved_at_once;
     int kept = 0;
     WINNOW_DO_NOT_UNROLL
     for (int done = 0; done < size_; done += at_once * threads) {
-      E own[at_once]{};
+      Entry own[at_once]{};
       std::uint32_t stays = 0;
       WINNOW_UNROLL
       for (int j = 0; j < at_once; ++j) {
@@ -291,11 +266,11 @@ class Sieve {
       const Prefix<int> slots =
           group_->scan(at_once == 1 ? static_cast<int>(stays) : popcount(stays));
       group_->barrier();
-      E* to = entries_ + kept + slots.before;
+      Entry* to = entries_ + kept + slots.before;
       WINNOW_UNROLL
       for (int j = 0; j < at_once; ++j) {
         // A lone thread overwrites a loser, rather than branch on it.
-        if (threads == 1 || (stays & (1U << j)) != 0) *to++ = own[j];
+        if (Group::is_serial || (stays & (1U << j)) != 0) *to++ = own[j];
       }
       kept += slots.total;
     }
@@ -304,13 +279,13 @@ class Sieve {
   }
 
   const Group* group_ = nullptr;
-  const E* after_ = nullptr;
-  E* entries_ = nullptr;
+  const Entry* after_ = nullptr;
+  Entry* entries_ = nullptr;
   int capacity_ = 0;
   int k_ = 0;
   int size_ = 0;
   int keyed_ = 0;  ///< the entries from here on hold items, not yet keys
-  E bound_{highest<std::uint32_t>, Order::worst_key};  ///< no winner is worse than this
+  Entry bound_{highest<std::uint32_t>, Order::worst_key};  ///< no winner is worse than this
 };
 
 }  // namespace winnow::detail

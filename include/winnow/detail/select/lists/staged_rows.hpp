@@ -2,46 +2,43 @@
 // in shared memory. Each warp sieves one of them, and a CPU thread all.
 #pragma once
 
-#include <winnow/detail/select/lists/row_tasks.hpp>
+#include <winnow/detail/select/lists/plan.hpp>
 #include <winnow/detail/select/lists/warp_tasks.hpp>
 
 namespace winnow::detail {
 
-/// The rows of a band, which fill a sector of a GPU's memory or a line of a CPU's cache.
-template <class Team, class Key>
-inline constexpr int band_rows = Team::size == 1 ? 64 / sizeof(Key) : warps_of<Team>;
-
-template <class Team, class Order, class Items>
+template <AnyTeam Team, class Order, class Items>
 struct StagedRowsKernel {
   using T = typename Order::Value;
   using Group = WarpGroup<typename Team::Warp>;
-  using C = Chunk<T, Team::size == 1 ? word_bits : 16>;
+  using C = Chunk<T, tuned::staged_per_thread(Team::is_serial)>;
   static constexpr int lanes = Group::size;
   static constexpr std::uint32_t span = C::count * lanes;
-  static constexpr int band = band_rows<Team, typename Order::Key>;
+  static constexpr int band = StagedShape(Team::size, lanes, sizeof(typename Order::Key)).band;
+  static constexpr int pitch = StagedShape(Team::size, lanes, sizeof(typename Order::Key)).pitch;
   static constexpr int rows_per_warp = band / warps_of<Team>;
-  using E = Entry<typename Order::Key>;
+  using Entry = ListEntry<typename Order::Key>;
 
   /// The team's memory holds this, and then a buffer for each row.
-  struct alignas(E) Shared {
-    T tile[band][span + lanes / band];  ///< padded to spread over the banks
+  struct alignas(Entry) Shared {
+    T tile[band][pitch];
   };
 
   Items items;
   Rows rows;
   int room;
-  Lines<T> out;
-  Claims* claims;
+  OutputRows<T> out;
+  WorkCounter* work_counter;
 
   static index_t bytes(index_t room) {
-    return index_t{sizeof(Shared)} + index_t{sizeof(E)} * band * room;
+    return index_t{sizeof(Shared)} + index_t{sizeof(Entry)} * band * room;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t bands() const { return ceil_div(rows.rows, band); }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, std::byte* memory) const {
     auto& shared = *reinterpret_cast<Shared*>(memory);
-    for_claimed(team, bands() * rows.pieces, claims, [&](index_t unit) {
+    for_each_claimed(team, bands() * rows.pieces, work_counter, [&](index_t unit) {
       const index_t piece = rows.pieces == 1 ? 0 : unit / bands();
       run_band(team, shared, (unit - piece * bands()) * band, piece);
     });
@@ -62,9 +59,9 @@ struct StagedRowsKernel {
     Sieve<Group, Order> sieves[rows_per_warp];
     bool ended[rows_per_warp]{};
     for_own_rows([&](int own, int in_band) {
-      sieves[own] = {group, reinterpret_cast<E*>(&shared + 1) + in_band * room, room,
+      sieves[own] = {group, reinterpret_cast<Entry*>(&shared + 1) + in_band * room, room,
                      static_cast<int>(rows.k)};
-      if constexpr (lanes == 1)
+      if constexpr (Group::is_serial)
         sieves[own].sample(piece_in_row(first_row + in_band, columns), room);
     });
     for (std::uint32_t first = 0; first < length; first += span) {
@@ -72,7 +69,7 @@ struct StagedRowsKernel {
       for_own_rows([&](int own, int in_band) {
         if (ended[own]) return;
         ended[own] = !sieves[own].template offer<C::count>(first, length, [&](int, C& chunk) {
-          chunk.template for_rounds<lanes>(
+          chunk.template for_rounds<Group>(
               [&](int j) { chunk.items[j] = shared.tile[in_band][j * lanes + group.rank()]; });
         });
       });
@@ -86,7 +83,7 @@ struct StagedRowsKernel {
   /// Fills the tile with `left` of the task's columns from `first` on.
   KOKKOS_FORCEINLINE_FUNCTION void stage(const Team& team, Shared& shared, index_t first_row,
                                          const Task& columns, index_t first, int left) const {
-    if constexpr (Team::size == 1) {
+    if constexpr (Team::is_serial) {
       const auto count = static_cast<int>(min(rows.rows - first_row, band));
       for (int column = 0; column < left; ++column) {
         for (int in_band = 0; in_band < count; ++in_band) {
@@ -98,10 +95,10 @@ struct StagedRowsKernel {
       const int column = team.rank() / band;
       C chunk;
       chunk.rounds = (left + lanes - 1) / lanes;
-      load_chunk<lanes>(piece_in_row(min(first_row + in_band, rows.rows - 1), columns),
+      load_chunk<Group>(piece_in_row(min(first_row + in_band, rows.rows - 1), columns),
                         first + column, left - column, chunk);
       team.barrier();
-      chunk.template for_rounds<lanes>(
+      chunk.template for_rounds<Group>(
           [&](int j) { shared.tile[in_band][j * lanes + column] = chunk.items[j]; });
       team.barrier();
     }
@@ -115,28 +112,14 @@ struct StagedRowsKernel {
   }
 };
 
-/// Whether staging is the quickest way. For rows that cannot be copied, that holds on a GPU
-/// even if a multiprocessor has room for only one team.
-template <class Order, class Items, class Exec>
-bool is_worth_staging(const Exec& exec, const Rows& rows, bool can_copy) {
-  using Team = warp_task_team_t<Exec, Order>;
-  using Kernel = StagedRowsKernel<Team, Order, Items>;
-  if (Team::size == 1) return rows.k <= most_shortlisted;
-  return rows.k <= most_buffered_winners<Team, typename Order::Key>(exec) ||
-         (!can_copy && Kernel::bytes(buffer_entries(rows.k)) <= largest_team_memory<Team>(exec));
-}
-
-/// Enqueues all pieces of all rows, where that `is_worth_staging`.
+/// Enqueues all pieces of all rows, with buffers of `room` entries.
 template <class Order, class Exec, class Items>
-void run_staged(const Exec& exec, const Items& items, const Rows& rows,
-                const Lines<typename Order::Value>& out) {
+void run_staged(const Exec& exec, const Items& items, const Rows& rows, int room,
+                const OutputRows<typename Order::Value>& out) {
   using Team = warp_task_team_t<Exec, Order>;
-  const ZeroedScratch<Claims, Exec> claims(exec, 1);
+  const ZeroedScratch<WorkCounter, Exec> work_counter(exec, 1);
   using Kernel = StagedRowsKernel<Team, Order, Items>;
-  // A CPU thread also keeps its sample in the buffer.
-  constexpr int least_room = Team::size == 1 ? 1024 : warp_buffer_entries<Team>;
-  const auto room = static_cast<int>(max(buffer_entries(rows.k), least_room));
-  const Kernel kernel{items, rows, room, out, claims.data()};
+  const Kernel kernel{items, rows, room, out, work_counter.data()};
   launch_with_memory<Team>(exec, "winnow::select::staged_rows",
                            claiming_teams<Team>(exec, kernel.bands() * rows.pieces),
                            Kernel::bytes(room), kernel);

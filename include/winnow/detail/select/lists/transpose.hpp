@@ -2,15 +2,17 @@
 #pragma once
 
 #include <winnow/detail/memory/scratch.hpp>
+#include <winnow/detail/primitives/across_teams.hpp>
+#include <winnow/detail/tuning/lists.hpp>
 
 namespace winnow::detail {
 
-template <class Team, class Items>
+template <AnyTeam Team, class Items>
 struct TransposeKernel {
   using T = typename Items::value_type;
-  static constexpr int at_once = 16;
-  static constexpr int tile_items = items_within(16 << 10, sizeof(T), 4096);
-  static constexpr int most_height = 32;
+  static constexpr int at_once = tuned::transposed_at_once;
+  static constexpr int tile_items = tuned::transposed_tile_bytes / sizeof(bits_t<T>);
+  static constexpr int most_height = tuned::most_transposed_rows;
 
   struct Shared {
     T tile[tile_items + most_height];
@@ -20,14 +22,14 @@ struct TransposeKernel {
   Range rows;
   index_t length;
   T* copy;
-  Claims* claims;
+  WorkCounter* work_counter;
   int height_bits = min(bit_width(rows.last - rows.first), bit_width(most_height)) - 1;
   int width_bits = bit_width(tile_items) - 1 - height_bits;
   index_t tiles_down = ceil_div(rows.last - rows.first, 1 << height_bits);
   index_t tiles = tiles_down * ceil_div(length, 1 << width_bits);
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
-    for_claimed(team, tiles, claims, [&](index_t tile) {
+    for_each_claimed(team, tiles, work_counter, [&](index_t tile) {
       const index_t first_row = tile % tiles_down << height_bits;
       const index_t first_column = tile / tiles_down << width_bits;
       const auto height =
@@ -77,9 +79,9 @@ struct TransposeKernel {
 template <class Exec, class Items>
 void transpose_rows(const Exec& exec, const Items& items, Range rows, index_t length,
                     typename Items::value_type* copy) {
-  using Team = team_t<Exec, 256, 4>;
-  const ZeroedScratch<Claims, Exec> claims(exec, 1);
-  const TransposeKernel<Team, Items> kernel{items, rows, length, copy, claims.data()};
+  using Team = team_t<Exec, tuned::plain_team>;
+  const ZeroedScratch<WorkCounter, Exec> work_counter(exec, 1);
+  const TransposeKernel<Team, Items> kernel{items, rows, length, copy, work_counter.data()};
   Team::launch(exec, "winnow::select::transpose", claiming_teams<Team>(exec, kernel.tiles), kernel);
 }
 

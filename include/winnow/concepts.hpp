@@ -1,0 +1,58 @@
+// The kinds of argument that the calls take.
+#pragma once
+
+#include <winnow/detail/traits.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace winnow {
+
+/// The index reported where there is no item.
+inline constexpr std::int64_t no_index = -1;
+
+/// An item type that has an order: an 8- to 64-bit integer, `bool`, `float` or `double`.
+template <class T>
+concept Number = (std::integral<T> || std::same_as<T, float> ||
+                  std::same_as<T, double>)&&sizeof(T) <= sizeof(std::int64_t);
+
+/// An integer type that can hold an index or a count.
+template <class T>
+concept IndexNumber = Number<T> && std::integral<T> && !std::same_as<T, bool>;
+
+template <class T>
+concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
+
+template <class T>
+concept AnyView = Kokkos::is_view<T>::value;
+
+template <class T>
+concept AnyBitMask = detail::is_bit_mask<T>;
+
+/// An input: a View of any rank and layout, a `BitMask`, or the result of `computed`.
+template <class T>
+concept Source = AnyView<T> || AnyBitMask<T> || detail::is_computed<T>;
+
+/// The type of a source's items.
+template <Source S>
+using item_t = std::remove_const_t<typename S::value_type>;
+
+/// A `Kokkos::RangePolicy` or `Kokkos::MDRangePolicy`. Winnow uses its bounds and its direction of
+/// iteration, but not its execution space or tiling.
+template <class T>
+concept IndexRange = detail::is_range_policy<T> || detail::is_md_range_policy<T>;
+
+/// A functor that the call applies to items or indices, as opposed to an array of them.
+template <class T>
+concept Functor =
+    (std::is_class_v<T> && !Source<T>) || std::is_function_v<std::remove_pointer_t<T>>;
+
+/// One k for all segments, or one for each.
+template <class K>
+concept PerSegment = std::integral<K> || Source<K>;
+
+/// Which end of the order a selection takes.
+enum class Direction { smallest, largest };
+
+}  // namespace winnow

@@ -1,0 +1,10 @@
+// What all families share: sources, predicates, operators, axes and results.
+#pragma once
+
+#include <winnow/core/axes.hpp>
+#include <winnow/core/bit_mask.hpp>
+#include <winnow/core/computed.hpp>
+#include <winnow/core/operators.hpp>
+#include <winnow/core/predicates.hpp>
+#include <winnow/core/results.hpp>
+#include <winnow/core/scratch.hpp>

@@ -1,0 +1,23 @@
+// Hints to the compiler, which differ between the code for a device and that for the host.
+#pragma once
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+// Register arrays on a GPU need constant subscripts. CPU compilers vectorise the rolled loop.
+#define WINNOW_UNROLL _Pragma("unroll")
+#define WINNOW_UNROLL_TWICE _Pragma("unroll 2")
+#define WINNOW_DO_NOT_UNROLL _Pragma("unroll 1")
+#define WINNOW_DEVICE_CODE
+#else
+#define WINNOW_UNROLL
+#define WINNOW_UNROLL_TWICE
+#define WINNOW_DO_NOT_UNROLL
+#endif
+
+#if defined(__GNUC__)
+#define WINNOW_INLINE_ALL_CALLS __attribute__((flatten))
+#define WINNOW_DO_NOT_INLINE __attribute__((noinline))
+#else
+#define WINNOW_DO_NOT_INLINE
+#define WINNOW_INLINE_ALL_CALLS
+#endif
+

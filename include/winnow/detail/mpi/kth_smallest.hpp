@@ -1,0 +1,114 @@
+// The ranks find the k-th best item's key digit by digit, from the sums of their counts, so no item
+// travels.
+#pragma once
+
+#include <winnow/accumulate/bincount.hpp>
+#include <winnow/core/computed.hpp>
+#include <winnow/detail/mpi/collective.hpp>
+#include <winnow/detail/select/calls/kth_smallest.hpp>
+
+#include <vector>
+
+namespace winnow::detail {
+
+/// The next digit of the keys that share the digits of `prefix`. Others get a bin out of range.
+template <class Order, class ItemAt, int Rank>
+struct NextDigit {
+  ItemAt item_at;
+  typename Order::Key prefix;
+  int shift;
+
+  template <class... Coordinates>
+  KOKKOS_FORCEINLINE_FUNCTION int operator()(Coordinates... coordinates) const {
+    const auto key = Order::key(item_at(Point<Rank>{{coordinates...}}));
+    return static_cast<int>(min((key - prefix) >> shift, radix));
+  }
+};
+
+template <class Order, class T, int Rank, class ItemAt, bool AnyOrder>
+auto next_digits(const GridSource<T, Rank, ItemAt, AnyOrder>& items, typename Order::Key prefix,
+                 int shift) {
+  // `item_at` counts from the grid's origin by itself.
+  const Grid<Rank> grid{items.grid.extents, {}, items.grid.fastest};
+  return Computed<Rank, NextDigit<Order, ItemAt, Rank>, AnyOrder>(grid,
+                                                                  {items.item_at, prefix, shift});
+}
+
+template <class Order, class T>
+auto next_digits(const FlatSource<T>& items, typename Order::Key prefix, int shift) {
+  using ItemAt = StridedItems<T, 1>;
+  return computed(items.size(), NextDigit<Order, ItemAt, 1>{{items.data, {1}}, prefix, shift});
+}
+
+/// What the ranks know of the k-th best item. Its rivals share the digits found so far.
+template <class Key>
+struct KthSearch {
+  index_t wanted;          ///< its position among the rivals on all ranks
+  Key prefix = 0;          ///< those digits, followed by zeros
+  index_t own_better = 0;  ///< this rank's items that beat all rivals
+  index_t own_rivals = 0;
+};
+
+template <class Order, class Exec, Source S>
+void find_next_digit(Ranks& ranks, const Exec& exec, const S& source, Digit digit,
+                     KthSearch<typename Order::Key>& search) {
+  using Space = typename Exec::memory_space;
+  const index_t bins = index_t{1} << digit.width;
+  const Scratch<index_t, Exec> counts(exec, bins + 1);
+  launch_range(exec, "winnow::mpi::start", bins, Fill<index_t>{counts.data(), 0});
+  with_items(source, [&](const auto& items) {
+    winnow::bincount(exec, next_digits<Order>(items, search.prefix, digit.shift),
+                     vector_t<index_t, Exec>(counts.data(), bins),
+                     Kokkos::View<index_t, Space>(counts.data() + bins));
+  });
+  const Stage<index_t, Exec> all(exec, bins);
+  all.fill(bins, FlatSource<index_t>{counts.data(), bins});
+  const std::vector<index_t> own(all.data(), all.data() + bins);
+  all.sum(ranks, bins);
+
+  index_t found = 0;
+  for (; found + 1 < bins && search.wanted >= all.data()[found]; ++found) {
+    search.wanted -= all.data()[found];
+    search.own_better += own[found];
+  }
+  search.own_rivals = own[found];
+  search.prefix |= static_cast<typename Order::Key>(found) << digit.shift;
+}
+
+/// Zeros, and NaNs, share a key but not their bits. The rank that holds the wanted one tells those.
+template <Direction Best, class Exec, Source S, class Key>
+item_t<S> value_among_ties(const char* name, Ranks& ranks, const Exec& exec, const S& source,
+                           const KthSearch<Key>& search) {
+  const index_t place = search.wanted - ranks.sum_before(search.own_rivals);
+  const Key bits = is_below(place, search.own_rivals)
+                       ? to_bits(kth_best<Best>(name, exec, source, search.own_better + place))
+                       : 0;
+  return from_bits<item_t<S>>(static_cast<Key>(ranks.agree(static_cast<index_t>(bits))));
+}
+
+template <Direction Best, class Exec, Source S>
+item_t<S> kth_best_of_all(const char* name, MPI_Comm comm, const Exec& exec, const S& source,
+                          index_t k) {
+  using Order = order_t<S, Best>;
+  return collectively<Exec>(name, comm, [&](const Call<Exec>& call, Ranks& ranks) {
+    ranks.expect_same_code("the type of the items", type_code<item_t<S>>);
+    ranks.expect_same("k", k);
+    const index_t n = ranks.agree(call.check_source(source));
+    if (!is_below(k, n)) {
+      call.refuse("k is " + std::to_string(k) + ", but must be a position among the " +
+                  std::to_string(n) + " items of all ranks");
+    }
+    const Digits<Order::key_bits> digits{0};
+    KthSearch<typename Order::Key> search{k};
+    for (int pass = 0; pass < digits.count(); ++pass) {
+      find_next_digit<Order>(ranks, exec, source, digits[pass], search);
+    }
+    if constexpr (std::floating_point<item_t<S>>) {
+      if (Order::is_ambiguous(search.prefix))
+        return value_among_ties<Best>(name, ranks, exec, source, search);
+    }
+    return Order::value(search.prefix);
+  });
+}
+
+}  // namespace winnow::detail

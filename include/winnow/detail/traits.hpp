@@ -1,0 +1,40 @@
+// The traits behind the public concepts.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+namespace winnow {
+
+template <class MemorySpace>
+class BitMask;
+
+template <int Rank, class Function, bool AnyOrder>
+class Computed;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_bit_mask = false;
+template <class MemorySpace>
+inline constexpr bool is_bit_mask<BitMask<MemorySpace>> = true;
+
+template <class T>
+inline constexpr bool is_computed = false;
+template <int Rank, class Function, bool AnyOrder>
+inline constexpr bool is_computed<Computed<Rank, Function, AnyOrder>> = true;
+
+template <class T>
+inline constexpr bool is_range_policy = false;
+template <class... Traits>
+inline constexpr bool is_range_policy<Kokkos::RangePolicy<Traits...>> = true;
+
+template <class T>
+inline constexpr bool is_md_range_policy = false;
+template <class... Traits>
+inline constexpr bool is_md_range_policy<Kokkos::MDRangePolicy<Traits...>> = true;
+
+template <class T>
+inline constexpr bool is_bin_edges = requires { typename T::impl_edges_type; };
+
+}  // namespace detail
+}  // namespace winnow

@@ -1,0 +1,38 @@
+// The tuned numbers of the stable partition, behind bucket_by and the sorts.
+#pragma once
+
+#include <winnow/detail/backend/device_info.hpp>
+#include <winnow/detail/backend/stream.hpp>
+
+namespace winnow::detail {
+
+namespace tuned {
+
+/// A large tile writes fewer partial sectors. With 64-bit words it takes all of a multiprocessor's
+/// registers, and more shared memory than some GPUs have. Those get small teams, whose tile fits in
+/// 64 KiB. Rows: bucket-200, bucket-1m.
+inline constexpr TeamShape partition_team{512, 2};
+inline constexpr TeamShape wide_partition_team{512, 1};
+inline constexpr TeamShape small_partition_team{256, 2};
+inline constexpr int partitioned_per_thread = 16;
+
+/// The bits of a digit whose bins are still few enough to write all at once.
+/// Rows: bucket-4000, host-bucket-4000.
+inline constexpr int team_partition_bits = 8;
+template <class Exec>
+inline constexpr int widest_digit = is_cpu<Exec> ? 11 : team_partition_bits;
+
+}  // namespace tuned
+
+
+struct PartitionTuning {
+  bool on_cpu;
+
+  /// Many short runs even out the end, at one counter per bin each. Row: bucket-27.
+  int runs_per_team = 8;
+
+  /// The words that repay a worker's counters. Row: bucket-27-1e5.
+  index_t least_words_per_worker = on_cpu ? 4096 : 64;
+};
+
+}  // namespace winnow::detail

@@ -1,0 +1,73 @@
+// Properties of the primitives that no result of a call would show, or not alone.
+#include "exact_support.hpp"
+
+#include <winnow/winnow.hpp>
+
+#include <functional>
+
+namespace test {
+
+namespace detail = winnow::detail;
+
+TEMPLATE_TEST_CASE("quick keys pass the same limits as keys", "",
+                   (detail::Ordering<float, winnow::Direction::smallest>),
+                   (detail::Ordering<double, winnow::Direction::largest>)) {
+  using Limits = std::numeric_limits<typename TestType::Value>;
+  std::vector<typename TestType::Value> items{0,   Limits::denorm_min(),   1, Limits::max(), inf,
+                                              nan, Limits::signaling_NaN()};
+  for (const auto item : std::vector(items)) items.push_back(-item);
+  for (const auto bound : items) {
+    const auto key = TestType::key(bound);
+    for (const auto last : {std::max(key - 1, TestType::best_key), key, key + 1}) {
+      for (const auto item : items) {
+        CHECK((TestType::quick_key(item) <= TestType::quick_limit(last)) ==
+              (TestType::key(item) <= last));
+      }
+    }
+  }
+}
+
+// A failure to spread only costs time, so no result would show it.
+TEST_CASE("keys of the usual distributions are spread, and a crowd of ties is not") {
+  using Order = detail::Ordering<double, winnow::Direction::smallest>;
+  using Entry = detail::ListEntry<Order::Key>;
+  constexpr int size = 3000;
+  const auto spreads = [](auto distribution) {
+    std::mt19937 generator(7);
+    std::vector<Entry> entries(detail::buffer_entries(size));
+    for (std::uint32_t at = 0; at < size; ++at)
+      entries[at] = {at, Order::key(distribution(generator))};
+    const std::vector<Entry> before(entries.begin(), entries.begin() + size);
+    const bool spread = detail::sort_by_spreading(detail::HostTeam(0, 1), entries.data(), size,
+                                                  static_cast<int>(entries.size()));
+    CHECK(std::is_sorted(entries.begin(), entries.begin() + size, std::mem_fn(&Entry::beats)) ==
+          spread);
+    CHECK(std::all_of(entries.begin(), entries.begin() + size,
+                      [&](const Entry& entry) { return before[entry.index].key == entry.key; }));
+    return spread;
+  };
+  CHECK(spreads(std::uniform_real_distribution<>(0, 1)));
+  CHECK(spreads(std::normal_distribution<>(0, 1)));
+  CHECK(spreads(std::normal_distribution<>(1000, 1)));
+  CHECK(spreads(std::lognormal_distribution<>(0, 20)));
+  CHECK_FALSE(spreads(std::poisson_distribution<>(3)));
+}
+
+struct AddPartTo {
+  detail::LongSum* sum;
+  KOKKOS_FUNCTION void operator()(int part, Index amount) const { sum->add_part(part, amount); }
+};
+
+TEST_CASE("unrounded sums merge in any grouping") {
+  const auto values = spread_values<double>(3000, -1074, 1000);
+  ReferenceSum expected;
+  detail::LongSum parts[3];
+  for (const double value : values) {
+    expected.add(value);
+    parts[std::abs(value) < 1 ? 1 : 2].add(value);
+  }
+  for (const int other : {2, 1}) parts[other].for_each_part(AddPartTo{parts});
+  CHECK(parts[0].round<double>() == expected.rounded<double>());
+}
+
+}  // namespace test
