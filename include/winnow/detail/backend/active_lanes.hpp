@@ -13,9 +13,8 @@ namespace winnow::detail {
 class ActiveLanes {
  public:
   __device__ __forceinline__ explicit ActiveLanes(const void* key)
-      : members_(__match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(key))) {
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(earlier_));
-  }
+      : members_(__match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(key))),
+        earlier_(ptx::earlier_lanes()) {}
 
   __device__ __forceinline__ int rank() const { return popcount(members_ & earlier_); }
   __device__ __forceinline__ int size() const { return popcount(members_); }
@@ -40,11 +39,7 @@ class ActiveLanes {
   /// A number that few other warps have at the same time.
   __device__ __forceinline__ static unsigned warp_id() {
     constexpr unsigned warps_per_multiprocessor = 64;
-    unsigned unit = 0;
-    unsigned warp = 0;
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(unit));
-    asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
-    return unit * warps_per_multiprocessor + warp;
+    return ptx::multiprocessor() * warps_per_multiprocessor + ptx::warp_of_multiprocessor();
   }
 
  private:

@@ -16,31 +16,18 @@ struct CudaWarp {
 
   __device__ __forceinline__ static bool any(bool flag) { return __any_sync(all_lanes, flag) != 0; }
 
-  __device__ __forceinline__ static LaneMask ballot(bool flag) { return LaneMask(__ballot_sync(all_lanes, flag));
+  __device__ __forceinline__ static LaneMask ballot(bool flag) {
+    return LaneMask(__ballot_sync(all_lanes, flag));
   }
 
   /// The match instruction slows down with the number of different values; votes do not.
   __device__ __forceinline__ static LaneMask match(std::uint32_t value, int bits) {
+    using ptx::same_bit;
     std::uint32_t peers = same_bit<0>(value) & same_bit<1>(value) & same_bit<2>(value) &
                           same_bit<3>(value) & same_bit<4>(value);
     if (bits <= 5) return LaneMask(peers);
     peers &= same_bit<5>(value) & same_bit<6>(value);
     return LaneMask(bits <= 7 ? peers : peers & same_bit<7>(value));
-  }
-
-  /// Written in PTX, since the compiler would derive the predicate twice.
-  template <int Bit>
-  __device__ __forceinline__ static std::uint32_t same_bit(std::uint32_t value) {
-    std::uint32_t agreeing = 0;
-    asm volatile(
-        "{ .reg .pred set;\n"
-        "  and.b32 %0, %1, %2;\n"
-        "  setp.ne.u32 set, %0, 0;\n"
-        "  vote.sync.ballot.b32 %0, set, -1;\n"
-        "  @!set not.b32 %0, %0; }"
-        : "=&r"(agreeing)
-        : "r"(value), "n"(1U << Bit));
-    return agreeing;
   }
 
   template <class T>

@@ -2,6 +2,7 @@
 // plain C++, and a portable form, chosen by the code being generated.
 #pragma once
 
+#include <winnow/detail/backend/ptx.hpp>
 #include <winnow/detail/base/compiler.hpp>
 #include <winnow/detail/base/numbers.hpp>
 
@@ -137,7 +138,7 @@ inline constexpr int prefetch_bytes = 128;
 /// Starts bringing the memory at `address` into a cache.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
 #if defined(WINNOW_CUDA_CODE)
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+  ptx::prefetch(address);
 #elif defined(WINNOW_HOST_CODE)
   constexpr int line_bytes = 64;
   __builtin_prefetch(address);
@@ -160,6 +161,8 @@ template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T load_relaxed(const T* address) {
 #if defined(WINNOW_HOST_CODE)
   return __atomic_load_n(address, __ATOMIC_RELAXED);
+#elif defined(WINNOW_EMULATED_GPU)
+  return emulator::poll(address);  // in tests, where the other threads run only when asked to
 #else
   return *static_cast<const volatile T*>(address);
 #endif
@@ -221,16 +224,11 @@ KOKKOS_FORCEINLINE_FUNCTION T shared_fetch_add(T* address, T value) {
 #endif
 }
 
-/// An atomic addition to global memory whose line outlasts streamed input in a GPU's cache, until it
-/// is next accessed in the plain way.
+/// An atomic addition to global memory whose line outlasts streamed input in a GPU's cache, until
+/// it is next accessed in the plain way.
 KOKKOS_FORCEINLINE_FUNCTION void add_and_keep(std::uint64_t* address, std::uint64_t amount) {
 #if defined(WINNOW_CUDA_CODE) && __CUDA_ARCH__ >= 800
-  std::uint64_t policy = 0;
-  asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(policy));
-  asm volatile("red.global.add.L2::cache_hint.u64 [%0], %1, %2;"
-               :
-               : "l"(address), "l"(amount), "l"(policy)
-               : "memory");
+  ptx::add_and_evict_last(address, amount);
 #else
   Kokkos::atomic_add(address, amount);
 #endif

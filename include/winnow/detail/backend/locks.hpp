@@ -39,7 +39,7 @@ KOKKOS_FORCEINLINE_FUNCTION void release_word(int* address, int value) {
 #if defined(WINNOW_HOST_CODE)
   __atomic_store_n(address, value, __ATOMIC_RELEASE);
 #elif defined(WINNOW_CUDA_CODE)
-  asm volatile("st.release.gpu.s32 [%0], %1;" : : "l"(address), "r"(value) : "memory");
+  ptx::store_release(address, value);
 #else
   Kokkos::memory_fence();
   store_relaxed(address, value);

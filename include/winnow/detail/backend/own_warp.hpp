@@ -11,11 +11,7 @@ namespace winnow::detail {
 struct OwnWarp {
   static constexpr int lanes = 32;
 
-  __device__ __forceinline__ static int lane() {
-    unsigned lane = 0;
-    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-    return static_cast<int>(lane);
-  }
+  __device__ __forceinline__ static int lane() { return static_cast<int>(ptx::lane()); }
 
   /// Whether `flag` is set in any of the lanes that are here.
   __device__ __forceinline__ static bool any_active(bool flag) {
@@ -44,8 +40,9 @@ struct OwnWarp {
   /// The value, of any type, of the lane that is `distance` further on; past the last, its own.
   template <class T>
   __device__ __forceinline__ static T from_later_lane(const T& value, int distance) {
+    constexpr std::size_t word_bytes = sizeof(std::uint32_t);
     struct {
-      std::uint32_t at[sizeof(T) / sizeof(std::uint32_t)];
+      std::uint32_t at[sizeof(T) / word_bytes];
     } words;
     memcpy(&words, &value, sizeof(T));
     WINNOW_UNROLL
