@@ -50,6 +50,12 @@ macro(winnow_find_mpi)
   endif()
 endmacro()
 
+macro(winnow_find_boost_context)
+  if(NOT TARGET Boost::context)
+    find_package(Boost 1.69 QUIET CONFIG COMPONENTS context)
+  endif()
+endmacro()
+
 macro(winnow_find_catch2)
   if(NOT TARGET Catch2::Catch2)
     find_package(Catch2 3 QUIET)

@@ -5,3 +5,5 @@ winnow_imitate_gpus(forced)
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include/winnow
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 set_tests_properties(layers PROPERTIES LABELS internal)
+
+add_subdirectory(emulated)

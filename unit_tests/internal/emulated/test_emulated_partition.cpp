@@ -1,0 +1,43 @@
+#include "emulated_support.hpp"
+
+#include <winnow/compact.hpp>
+
+#include <numeric>
+
+namespace test {
+
+/// Teams are so few that each takes several tiles.
+Kernels check_partition(Index n, int buckets, Index shared_kib) {
+  CAPTURE(n, buckets, shared_kib);
+  Emulation emulation{small_gpu(shared_kib)};
+  emulation.tuning.partition.runs_per_team = 1;
+  const auto keys = random_items<int>(n, 0, buckets - 1);
+  const Indices indices = serial_best(keys, n);
+  Indices offsets(buckets + 1);
+  for (const int key : keys) ++offsets[key + 1];
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  return emulation.run([&] {
+    const auto sorted = winnow::bucket_by(Host(), to_view<Host>(keys), buckets);
+    CHECK(identical(to_vector(sorted.offsets), offsets));
+    CHECK(identical(to_vector(sorted.indices), indices));
+  });
+}
+
+TEST_CASE("a partition by teams, of one digit") {
+  for (const auto& [n, buckets] : {std::pair{40'001, 27}, {10'001, 32}, {10'001, 255}}) {
+    CHECK(check_partition(n, buckets, 96).count("partition::move") == 1);
+  }
+}
+
+TEST_CASE("a partition by teams, of several digits") {
+  const Kernels kernels = check_partition(17'001, 70'000, 96);
+  CHECK(kernels.count("partition::move") == 3);
+  CHECK(kernels.first("partition::move").team_size == detail::tuned::wide_partition_team.size);
+}
+
+TEST_CASE("a partition by small teams, where shared memory is short") {
+  CHECK(check_partition(17'001, 256, 64).first("partition::move").team_size ==
+        detail::tuned::small_partition_team.size);
+}
+
+}  // namespace test
