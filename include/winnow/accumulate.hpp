@@ -1,7 +1,6 @@
 // Accumulation: totals per bin.
 #pragma once
 
-#include <winnow/core.hpp>
 #include <winnow/accumulate/accumulator.hpp>
 #include <winnow/accumulate/bincount.hpp>
 #include <winnow/accumulate/exact_sum.hpp>
@@ -10,3 +9,4 @@
 #include <winnow/accumulate/scatter.hpp>
 #include <winnow/accumulate/scatter_add.hpp>
 #include <winnow/accumulate/scatter_argmin.hpp>
+#include <winnow/core.hpp>

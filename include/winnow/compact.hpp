@@ -1,7 +1,6 @@
 // Compaction: the few items that pass a test.
 #pragma once
 
-#include <winnow/core.hpp>
 #include <winnow/compact/append_queue.hpp>
 #include <winnow/compact/backfill_plan.hpp>
 #include <winnow/compact/bucket_by.hpp>
@@ -12,3 +11,4 @@
 #include <winnow/compact/for_each_hit.hpp>
 #include <winnow/compact/make_mask.hpp>
 #include <winnow/compact/mask_logic.hpp>
+#include <winnow/core.hpp>

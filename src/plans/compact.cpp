@@ -34,8 +34,8 @@ CompactPlan plan(const CompactProblem& problem, const DeviceInfo& device, const 
   if (!device.has_forward_progress) {
     CompactPlan sectioned = tiled(CompactStrategy::two_passes);
     const index_t tile_words = index_t{sectioned.spans} * device.team_size(tuned::compact_team);
-    sectioned.tiles_per_section = static_cast<int>(max(tuning.compact.section_words / tile_words,
-                                                       device.resident_teams(tuned::compact_team)));
+    sectioned.tiles_per_section = static_cast<int>(
+        max(tuning.compact.section_words / tile_words, device.resident_teams(tuned::compact_team)));
     return sectioned;
   }
   if (problem.output == CompactOutput::values && problem.value_tile_items > 0) {

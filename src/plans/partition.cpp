@@ -2,18 +2,20 @@
 
 namespace winnow::detail {
 
-PartitionPlan plan(const PartitionProblem& problem, const DeviceInfo& device, const Tuning& tuning) {
+PartitionPlan plan(const PartitionProblem& problem, const DeviceInfo& device,
+                   const Tuning& tuning) {
   // With the margin of scratch, the counters stay under 2 bits per word and 1 MiB.
   const index_t affordable_runs = (problem.words / 40 + 110'000) / problem.bins;
   if (!device.has_warps()) {
     const index_t least_words = max(tuning.partition.least_words_per_worker, problem.bins);
-    const index_t workers = clamp(min(problem.words / least_words, affordable_runs), 1, device.threads());
+    const index_t workers =
+        clamp(min(problem.words / least_words, affordable_runs), 1, device.threads());
     return {PartitionStrategy::workers, static_cast<int>(workers)};
   }
 
   const bool is_wide = problem.word_bytes > index_t{sizeof(std::uint32_t)};
-  const TeamShape large = linkable_shape(is_wide ? tuned::wide_partition_team : tuned::partition_team,
-                                         problem.calls_user_code);
+  const TeamShape large = linkable_shape(
+      is_wide ? tuned::wide_partition_team : tuned::partition_team, problem.calls_user_code);
   const bool fits = partition_team_bytes(large.size, device.lanes, problem.word_bytes) <=
                     device.largest_team_memory();
   const TeamShape shape = fits ? large : tuned::small_partition_team;

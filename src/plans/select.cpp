@@ -20,7 +20,8 @@ std::optional<BracketPlan> plan_bracket(const SelectProblem& problem, const Devi
   };
   const double rank = samples * static_cast<double>(min(problem.k, n)) / static_cast<double>(n);
   const double slack = std::ceil(margin(rank) / 8);
-  const double low = problem.goal == Goal::value ? max(std::floor(rank - margin(rank)) - slack, 0.0) : 0;
+  const double low =
+      problem.goal == Goal::value ? max(std::floor(rank - margin(rank)) - slack, 0.0) : 0;
   const double high = std::ceil(rank + margin(rank));
   const double width = high + slack - low;
   const index_t capacity =
@@ -31,10 +32,12 @@ std::optional<BracketPlan> plan_bracket(const SelectProblem& problem, const Devi
                      static_cast<index_t>(slack)};
 }
 
-SelectPlan plan_radix(const SelectProblem& problem, const DeviceInfo& device, const SelectTuning& tuning) {
+SelectPlan plan_radix(const SelectProblem& problem, const DeviceInfo& device,
+                      const SelectTuning& tuning) {
   // Narrow items take as long to count as 32-bit ones.
   const auto bytes = static_cast<double>(problem.items * max(problem.traits.value_bytes, 4));
-  const bool is_cheap_to_reread = problem.traits.is_contiguous &&
+  const bool is_cheap_to_reread =
+      problem.traits.is_contiguous &&
       bytes < std::floor(tuning.least_bracketed_caches * static_cast<double>(device.cache_bytes));
   SelectPlan radix{SelectStrategy::radix};
   if (problem.items >= tuning.least_bracketed_items && !is_cheap_to_reread)
@@ -43,7 +46,8 @@ SelectPlan plan_radix(const SelectProblem& problem, const DeviceInfo& device, co
   return radix;
 }
 
-SelectPlan plan_sieve(const SelectProblem& problem, const DeviceInfo& device, const Tuning& tuning) {
+SelectPlan plan_sieve(const SelectProblem& problem, const DeviceInfo& device,
+                      const Tuning& tuning) {
   const index_t n = problem.items;
   const index_t k = min(problem.k, n);
   const TeamShape team = linkable_shape(tuned::large_task_team, problem.traits.calls_user_code);
@@ -51,7 +55,8 @@ SelectPlan plan_sieve(const SelectProblem& problem, const DeviceInfo& device, co
   sieve.pieces = plan_splitting({problem.traits, n, k, team, 1}, device, tuning).pieces(n, k);
   const bool needs_bracket =
       n > tuning.select.most_items_in_pieces || sieve.pieces * k > tuning.select.most_piece_winners;
-  if (needs_bracket && sieve.pieces > 1) sieve.bracket = plan_bracket(problem, device, tuning.select);
+  if (needs_bracket && sieve.pieces > 1)
+    sieve.bracket = plan_bracket(problem, device, tuning.select);
   // If the bracket misses, the winners of the pieces take the place of its survivors.
   if (sieve.bracket) sieve.bracket->capacity = max(sieve.bracket->capacity, sieve.pieces * k);
   return sieve;

@@ -10,7 +10,6 @@ namespace winnow {
 template <Source S>
 using exact_sum_t = std::conditional_t<std::integral<item_t<S>>, double, item_t<S>>;
 
-
 /// Returns the sum. Waits for `exec`.
 template <ExecutionSpace Exec, Source S>
 exact_sum_t<S> exact_sum(const Exec& exec, const S& source) {

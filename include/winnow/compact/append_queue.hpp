@@ -124,7 +124,7 @@ class AppendQueue {
     return Kokkos::subview(items_, Kokkos::pair<std::int64_t, std::int64_t>(0, count));
   }
 
-  Items items_;                                             ///< the queue, then the shards' items
+  Items items_;                                              ///< the queue, then the shards' items
   Kokkos::View<detail::QueueShard*, memory_space> control_;  ///< the counts, then the shards
   detail::QueueStorage<T> queue_;
 };

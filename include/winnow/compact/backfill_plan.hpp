@@ -15,7 +15,6 @@ struct BackfillPlan {
   Kokkos::View<std::int64_t*, MemorySpace> to;
 };
 
-
 /// Returns the moves. Waits for `exec`.
 template <ExecutionSpace Exec, Source S, Functor Predicate = detail::Nonzero>
 BackfillPlan<typename Exec::memory_space> backfill_plan(const Exec& exec, const S& source,

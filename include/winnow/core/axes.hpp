@@ -14,7 +14,6 @@ namespace winnow {
 /// The most bins of an axis.
 inline constexpr std::int64_t most_axis_bins = std::int64_t{1} << 30;
 
-
 class UniformBins {
  public:
   UniformBins(std::int64_t n, detail::Bound low, detail::Bound high);
@@ -67,7 +66,6 @@ class BinEdges {
  private:
   Edges edges_;
 };
-
 
 template <class T>
 concept Axis = std::same_as<T, UniformBins> || std::same_as<T, LogBins> || detail::is_bin_edges<T>;

@@ -6,7 +6,6 @@
 
 namespace winnow {
 
-
 /// The source that `computed` returns.
 template <int Rank, class Function, bool AnyOrder = false>
 class Computed {

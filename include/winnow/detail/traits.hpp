@@ -34,7 +34,9 @@ template <class... Traits>
 inline constexpr bool is_md_range_policy<Kokkos::MDRangePolicy<Traits...>> = true;
 
 template <class T>
-inline constexpr bool is_bin_edges = requires { typename T::impl_edges_type; };
+inline constexpr bool is_bin_edges = requires {
+  typename T::impl_edges_type;
+};
 
 }  // namespace detail
 }  // namespace winnow

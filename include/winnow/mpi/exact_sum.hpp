@@ -5,7 +5,6 @@
 
 namespace winnow::mpi {
 
-
 /// Returns the sum, with the same bits however the items are split among the ranks.
 template <ExecutionSpace Exec, Source S>
 exact_sum_t<S> exact_sum(MPI_Comm comm, const Exec& exec, const S& source) {

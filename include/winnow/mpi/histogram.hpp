@@ -7,7 +7,6 @@
 
 namespace winnow::mpi {
 
-
 /// Returns 64-bit counts of the items of all ranks.
 template <ExecutionSpace Exec, Source S, Axis A>
 detail::histogram_t<detail::NoWeights, Exec> histogram(MPI_Comm comm, const Exec& exec,

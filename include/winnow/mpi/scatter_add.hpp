@@ -5,7 +5,6 @@
 
 namespace winnow::mpi {
 
-
 /// Adds the values of all ranks, once, to each rank's target. Throws `std::invalid_argument`,
 /// before writing, where the call for one process does and if the targets differ in shape or type.
 /// Throws `std::out_of_range`, after adding all other items, if a bin does not exist.

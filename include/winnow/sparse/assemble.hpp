@@ -10,7 +10,6 @@
 
 namespace winnow::sparse {
 
-
 /// Up to 256 triplets of one position are added in their order, and more are summed exactly.
 template <detail::crs::MatrixOrDefault Named = void, ExecutionSpace Exec, Source Rows,
           Source Columns, Source Values>

@@ -5,7 +5,6 @@
 
 namespace winnow::sparse {
 
-
 /// Returns a matrix of the source's shape, with sorted rows, that holds the items which pass
 /// `predicate`, or without one the nonzero items. Its type is Named, or else `default_matrix_t`.
 /// Waits for `exec`. Throws `std::invalid_argument` if the result does not fit that type.

@@ -11,7 +11,6 @@
 
 namespace winnow::sparse {
 
-
 /// Keeps `entries` entries of the whole matrix, or all if it has fewer.
 template <ExecutionSpace Exec, AnyCrsMatrix Matrix, Diagonal OnDiagonal = Diagonal::like_others>
 result_t<Matrix> keep_largest(const Exec& exec, const Matrix& matrix, std::int64_t entries,

@@ -6,7 +6,6 @@
 
 namespace winnow::sparse {
 
-
 template <class T>
 concept AnyCrsMatrix = requires {
   typename detail::crs::Owning<T>::type;
@@ -19,6 +18,5 @@ using result_t = typename detail::crs::Owning<Matrix>::type;
 /// What `from_dense` and `assemble` return unless a type is named.
 template <class Value, ExecutionSpace Exec>
 using default_matrix_t = KokkosSparse::CrsMatrix<Value, int, typename Exec::device_type>;
-
 
 }  // namespace winnow::sparse

@@ -17,7 +17,8 @@ struct Neighbours {
 /// A valid key must not be all ones.
 KOKKOS_FORCEINLINE_FUNCTION Neighbours compare_neighbours(bool is_valid, std::uint32_t key) {
   if (!OwnWarp::is_whole()) return {};
-  const bool repeats = OwnWarp::shuffle(is_valid ? key : ~0U, OwnWarp::lane() + 1) == key && is_valid;
+  const bool repeats =
+      OwnWarp::shuffle(is_valid ? key : ~0U, OwnWarp::lane() + 1) == key && is_valid;
   const LaneMask repeating = OwnWarp::ballot(repeats);
   return {repeats, repeating.any(), repeating.count() >= tuned::least_merged_lanes};
 }
@@ -29,8 +30,9 @@ template <class Rule, class Key, class T>
 KOKKOS_FORCEINLINE_FUNCTION bool merge_lanes(bool& is_valid, Key key, T& value) {
   const Neighbours neighbours = compare_neighbours(is_valid, static_cast<std::uint32_t>(key));
   if (!neighbours.have_runs) return neighbours.repeats;
-  const bool joins = (sizeof(Key) == sizeof(std::uint32_t) || OwnWarp::from_later_lane(key, 1) == key) &&
-                     neighbours.repeats;
+  const bool joins =
+      (sizeof(Key) == sizeof(std::uint32_t) || OwnWarp::from_later_lane(key, 1) == key) &&
+      neighbours.repeats;
   const LaneMask joins_next = OwnWarp::ballot(joins) & LaneMask::before(OwnWarp::lanes - 1);
   const int followers = joins_next.run_from(OwnWarp::lane());
   WINNOW_UNROLL

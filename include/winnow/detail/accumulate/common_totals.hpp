@@ -23,7 +23,8 @@ class CommonTotals {
 
  public:
   /// No total gets more than `most_additions`.
-  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
+  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/,
+               Overflows /*overflows*/ = {})
       : totals_(totals) {}
 
   /// Does nothing unless `is_valid`. Lanes that call this together may help each other.
@@ -49,7 +50,8 @@ requires(std::same_as<typename Rule::Operator, Sum> &&
       Kokkos::Experimental::ScatterNonDuplicated, Kokkos::Experimental::ScatterAtomic>;
 
  public:
-  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/, Overflows /*overflows*/ = {})
+  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/,
+               Overflows /*overflows*/ = {})
       : scatter_(Span(totals.data, totals.size == 0 ? 0 : (totals.size - 1) * totals.stride + 1)),
         stride_(totals.stride) {}
 
@@ -69,7 +71,8 @@ requires(std::same_as<typename Rule::Operator, Sum> &&
 template <class Total>
 class CommonTotals<CountRule<Total, true>> {
  public:
-  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/, Overflows overflows = {})
+  CommonTotals(const StridedArray<Total>& totals, index_t /*most_additions*/,
+               Overflows overflows = {})
       : totals_(totals), overflows_(overflows) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t slot, std::uint32_t count) const {
@@ -90,7 +93,8 @@ class CommonTotals<CountRule<Total, true>> {
 template <>
 class CommonTotals<ExactRule> {
  public:
-  CommonTotals(const StridedArray<Limbs>& totals, index_t most_additions, Overflows /*overflows*/ = {})
+  CommonTotals(const StridedArray<Limbs>& totals, index_t most_additions,
+               Overflows /*overflows*/ = {})
       : totals_(totals.data), may_wrap_(most_additions > highest<std::int32_t>) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, index_t slot, const Wide& wide) const {

@@ -49,18 +49,19 @@ struct Destination {
 
   template <AnyTeam Team, class Producer, class Walk>
   AccumulateProblem problem(const Walk& walk) const {
-    return {.items = walk.items(),
-            .steps = step_count<Team>(walk),
-            .team = Team::shape,
-            .slots = totals.size,
-            .busy_slots = min(sections.places, totals.size),
-            .in_one_section = sections.found_blocks == nullptr && sections[0].count == sections.places,
-            .partial_bytes = sizeof(typename Rule::Partial),
-            .total_bytes = sizeof(typename Rule::Total),
-            .spare_bytes = Producer::repeatable ? spare_bytes : highest<index_t>,
-            .may_spool = Producer::repeatable && !std::same_as<Rule, ExactRule>,
-            .minds_crowds = minds_crowds<Rule>,
-            .counts_overflows = overflows.are_counted()};
+    return {
+        .items = walk.items(),
+        .steps = step_count<Team>(walk),
+        .team = Team::shape,
+        .slots = totals.size,
+        .busy_slots = min(sections.places, totals.size),
+        .in_one_section = sections.found_blocks == nullptr && sections[0].count == sections.places,
+        .partial_bytes = sizeof(typename Rule::Partial),
+        .total_bytes = sizeof(typename Rule::Total),
+        .spare_bytes = Producer::repeatable ? spare_bytes : highest<index_t>,
+        .may_spool = Producer::repeatable && !std::same_as<Rule, ExactRule>,
+        .minds_crowds = minds_crowds<Rule>,
+        .counts_overflows = overflows.are_counted()};
   }
 };
 

@@ -110,8 +110,9 @@ struct CollectBlocks {
 
 /// Enqueues the unrounded sums of `places` places, which go to `finish` as in CollectBlocks.
 template <class Exec, class Producer, class Walk, class Finish>
-void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, const TargetLayout& layout,
-                 index_t places, const ErrorReport& report, const Finish& finish) {
+void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk,
+                 const TargetLayout& layout, index_t places, const ErrorReport& report,
+                 const Finish& finish) {
   using Team = typename Producer::template team_for<Exec>;
   const ExactPlan plan = plan_for(exec, ExactProblem{places, totals_budget<Producer>(walk)});
   Sections sections{places, plan.slots, Blocks::all};
@@ -132,7 +133,8 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk, c
 
   const ZeroedScratch<Limbs, Exec> totals(exec, sections.slots);
   const index_t threads =
-      min<index_t>(is_cpu<Exec> ? ceil_div(places, tuned::least_rounded_per_cpu_thread) : places, exec.concurrency());
+      min<index_t>(is_cpu<Exec> ? ceil_div(places, tuned::least_rounded_per_cpu_thread) : places,
+                   exec.concurrency());
   for (index_t section = 0; sections.has(section); ++section) {
     accumulate_section(exec, producer, walk,
                        Destination<ExactRule>{

@@ -88,7 +88,8 @@ struct AccumulatePlan {
   index_t rounds = 1;
 };
 
-AccumulatePlan plan(const AccumulateProblem& problem, const DeviceInfo& device, const Tuning& tuning);
+AccumulatePlan plan(const AccumulateProblem& problem, const DeviceInfo& device,
+                    const Tuning& tuning);
 
 constexpr int stripes_for(int threads) {
   return threads * items_within(tuned::usual_stripes, threads, tuned::most_stripes_per_thread);
@@ -102,11 +103,12 @@ struct AccumulatorProblem {
 };
 
 struct AccumulatorPlan {
-  int copies;          ///< zero if one would do, which may then be the target itself
+  int copies;           ///< zero if one would do, which may then be the target itself
   OutboxPlan outbox{};  ///< empty unless a copy per CPU thread would outgrow the caches
 };
 
-AccumulatorPlan plan(const AccumulatorProblem& problem, const DeviceInfo& device, const Tuning& tuning);
+AccumulatorPlan plan(const AccumulatorProblem& problem, const DeviceInfo& device,
+                     const Tuning& tuning);
 
 /// The totals of an exact sum.
 struct ExactProblem {

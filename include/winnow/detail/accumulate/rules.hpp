@@ -65,5 +65,4 @@ using rule_t = PlainRule<total_t<T, Op>, Op>;
 template <class Rule>
 inline constexpr bool minds_crowds = std::same_as<Rule, PlainRule<double, Sum>>;
 
-
 }  // namespace winnow::detail

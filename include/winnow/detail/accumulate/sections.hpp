@@ -62,11 +62,11 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
       for (index_t number = 0; sections.has(number); ++number) {
         const Section section = sections[number];
         const StridedArray<T> totals{target.places.data + section.first * target.places.stride,
-                              target.places.stride, section.count};
+                                     target.places.stride, section.count};
         accumulate_section(exec, producer, walk,
                            Destination<Rule>{target.layout, sections, number, totals,
-                                             number == 0 ? report : report.without_bad_bins(), budget,
-                                             target.overflows});
+                                             number == 0 ? report : report.without_bad_bins(),
+                                             budget, target.overflows});
       }
       return;
     }

@@ -34,9 +34,12 @@ struct Zip {
 
   // What `with_walk` asks of a source.
   using value_type = bool;
-  static constexpr int longest_gpu_batch = items_within(tuned::zipped_batch_bytes, item_bytes, only_counts ? tuned::longest_counted_batch : tuned::longest_summed_batch);
-  static constexpr int gpu_group = min(min(First::gpu_group, Second::gpu_group),
-                                       min(Weights::gpu_group, min(longest_gpu_batch, tuned::longest_zipped_load)));
+  static constexpr int longest_gpu_batch =
+      items_within(tuned::zipped_batch_bytes, item_bytes,
+                   only_counts ? tuned::longest_counted_batch : tuned::longest_summed_batch);
+  static constexpr int gpu_group =
+      min(min(First::gpu_group, Second::gpu_group),
+          min(Weights::gpu_group, min(longest_gpu_batch, tuned::longest_zipped_load)));
   static constexpr bool may_be_columnar =
       First::may_be_columnar && Second::may_be_columnar && Weights::may_be_columnar;
 
@@ -86,7 +89,8 @@ struct Zip {
   }
 
   template <class Shape, class Items, class T>
-  KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source, [[maybe_unused]] BatchStart start,
+  KOKKOS_FORCEINLINE_FUNCTION static auto load(const Items& source,
+                                               [[maybe_unused]] BatchStart start,
                                                [[maybe_unused]] T (&buffer)[Shape::count]) {
     if constexpr (std::same_as<Items, Ones>) {
       return source;

@@ -43,14 +43,15 @@ struct RunningBadBins {
   static constexpr index_t had_bad_bins = index_t{1} << word_bits;
 
   BadBins bad_bins;
-  index_t teams;  ///< counts those that have ended, and in units of `had_bad_bins` those that had any
+  index_t
+      teams;  ///< counts those that have ended, and in units of `had_bad_bins` those that had any
 };
 
 /// Where a call leaves its bad bins and its overflows. Any part may be empty.
 struct ErrorReport {
   IndexArray count;
-  CallErrors* for_host = nullptr;   ///< only if the call waits
-  IndexArray overflows{};           ///< their number is added to this, after all bad bins are written
+  CallErrors* for_host = nullptr;  ///< only if the call waits
+  IndexArray overflows{};  ///< their number is added to this, after all bad bins are written
   index_t most = highest<index_t>;  ///< both numbers stop here
 
   KOKKOS_FORCEINLINE_FUNCTION void write(const BadBins& bad_bins) const {
@@ -65,8 +66,8 @@ struct ErrorReport {
   ErrorReport without_bad_bins() const { return {{}, nullptr, overflows, most}; }
 
   /// All threads call this together, once. The last team of the last kernel writes the report.
-  /// Without bad bins that takes a single atomic, which matters to a kernel of microseconds. Returns
-  /// true in the thread that wrote.
+  /// Without bad bins that takes a single atomic, which matters to a kernel of microseconds.
+  /// Returns true in the thread that wrote.
   template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION bool gather(const Team& team, const BadBins& own,
                                           RunningBadBins* running, bool is_last_kernel) const {
@@ -74,7 +75,8 @@ struct ErrorReport {
     const bool has_bad_bins = team.votes(own.count != 0) != 0;
     if (team.rank() != 0) return false;
     if (has_bad_bins) Kokkos::memory_fence();
-    const index_t news = (has_bad_bins ? RunningBadBins::had_bad_bins : 0) + (is_last_kernel ? 1 : 0);
+    const index_t news =
+        (has_bad_bins ? RunningBadBins::had_bad_bins : 0) + (is_last_kernel ? 1 : 0);
     const index_t teams = Kokkos::atomic_fetch_add(&running->teams, news) + news;
     if (teams % RunningBadBins::had_bad_bins != team.count()) return false;
     BadBins all;
@@ -113,8 +115,8 @@ void throw_on_errors(const Call<Exec>& call, const Exec& exec, index_t n_bins,
 /// The same for a call that returns its result, where the source of the bins is all there is to
 /// name.
 template <class Exec, Source Bins, class Enqueue>
-void throw_on_bad_bins_in(const Call<Exec>& call, const Exec& exec, const Bins& bins, index_t n_bins,
-                        Enqueue&& enqueue) {
+void throw_on_bad_bins_in(const Call<Exec>& call, const Exec& exec, const Bins& bins,
+                          index_t n_bins, Enqueue&& enqueue) {
   throw_on_errors(
       call, exec, n_bins, [&] { return "in " + describe(bins); },
       [&](const ErrorReport& report) { enqueue(report.without_overflows()); });

@@ -64,7 +64,9 @@ class Call {
   template <AnyView View>
   WINNOW_DO_NOT_INLINE void check_fits(const View& view, index_t number) const {
     using T = item_t<View>;
-    if (compare_exactly<Relation::at_least>(number, lowest<T>) && compare_exactly<Relation::at_most>(number, highest<T>)) return;
+    if (compare_exactly<Relation::at_least>(number, lowest<T>) &&
+        compare_exactly<Relation::at_most>(number, highest<T>))
+      return;
     refuse(describe(view) + " holds numbers from " + std::to_string(lowest<T>) + " to " +
            std::to_string(highest<T>) + ", but the call may write " + std::to_string(number));
   }

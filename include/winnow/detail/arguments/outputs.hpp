@@ -92,5 +92,4 @@ using vector_t = Kokkos::View<T*, typename Exec::memory_space>;
 template <class T, class Exec>
 using matrix_t = Kokkos::View<T**, typename Exec::memory_space>;
 
-
 }  // namespace winnow::detail

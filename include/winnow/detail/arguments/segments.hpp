@@ -6,7 +6,6 @@
 
 namespace winnow::detail {
 
-
 /// The count is `no_index` if a segment is bad. `bad_entry` then gets the place of one, if wanted.
 struct SegmentReport {
   IndexArray count;

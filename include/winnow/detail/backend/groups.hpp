@@ -14,7 +14,6 @@ struct Prefix {
   T total;
 };
 
-
 /// What warps and teams both do.
 template <class G>
 concept HasCollectives = requires(const G& group, int number, std::uint64_t key) {

@@ -1,4 +1,5 @@
-// Untyped memory from the scratch pool, which a launch needs for a functor that is too large to pass.
+// Untyped memory from the scratch pool, which a launch needs for a functor that is too large to
+// pass.
 #pragma once
 
 #include <winnow/detail/backend/stream.hpp>

@@ -16,7 +16,8 @@ struct SingleLane {
 
   KOKKOS_FORCEINLINE_FUNCTION static LaneMask ballot(bool flag) { return LaneMask(flag ? 1 : 0); }
 
-  KOKKOS_FORCEINLINE_FUNCTION static LaneMask match(std::uint32_t /*value*/, int /*bits*/) { return LaneMask(1);
+  KOKKOS_FORCEINLINE_FUNCTION static LaneMask match(std::uint32_t /*value*/, int /*bits*/) {
+    return LaneMask(1);
   }
 
   template <class T>

@@ -20,4 +20,3 @@
 #define WINNOW_DO_NOT_INLINE
 #define WINNOW_INLINE_ALL_CALLS
 #endif
-

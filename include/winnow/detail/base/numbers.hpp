@@ -11,7 +11,6 @@
 
 namespace winnow::detail {
 
-
 using index_t = std::int64_t;
 
 /// The most items of one source: 4.4e12. Counts share 64-bit words with flags.
@@ -115,8 +114,5 @@ KOKKOS_FORCEINLINE_FUNCTION Range share_of(index_t count, index_t part, index_t 
 constexpr int items_within(std::size_t bytes, std::size_t item_bytes, int most) {
   return min(1 << (bit_width(max(bytes / item_bytes, 1)) - 1), most);
 }
-
-
-
 
 }  // namespace winnow::detail

@@ -10,7 +10,6 @@
 
 namespace winnow::detail {
 
-
 /// Frees the blocks that neither a running call nor a graph uses. Returns whether there were any.
 bool free_idle_scratch();
 

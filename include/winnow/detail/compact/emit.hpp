@@ -14,7 +14,8 @@ namespace winnow::detail {
 template <AnyTeam Team, class Emitter>
 class HitStage {
   using Warp = typename Team::Warp;
-  static constexpr int capacity = Team::is_serial ? tuned::cpu_staged_hits : Warp::lanes * word_bits;
+  static constexpr int capacity =
+      Team::is_serial ? tuned::cpu_staged_hits : Warp::lanes * word_bits;
   static constexpr int fetches_in_flight = Team::is_serial ? 1 : Emitter::fetches_in_flight;
 
   /// Skipping a bank every 64 distances keeps lanes with equal numbers of hits on different banks.
@@ -27,8 +28,8 @@ class HitStage {
   using Distances = std::uint16_t[padded(capacity)];
   static_assert(Tiling<Team>::most_spans * Tiling<Team>::span_items <= 1 << 16);
 
-  KOKKOS_FORCEINLINE_FUNCTION HitStage(const Emitter& emitter, Distances& distances, index_t first_item,
-                                       index_t first_slot)
+  KOKKOS_FORCEINLINE_FUNCTION HitStage(const Emitter& emitter, Distances& distances,
+                                       index_t first_item, index_t first_slot)
       : emitter_(emitter), distances_(distances), first_item_(first_item), next_slot_(first_slot) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void add(int span, std::uint32_t word) {

@@ -49,7 +49,8 @@ EmitCoordinates<item_t<View>, Rank> emit_coordinates(const Grid<Rank>& grid, con
 template <class Items>
 struct EmitValues {
   using T = typename Items::value_type;
-  static constexpr int fetches_in_flight = items_within(tuned::gpu_batch_bytes, sizeof(T), tuned::most_fetched_values);
+  static constexpr int fetches_in_flight =
+      items_within(tuned::gpu_batch_bytes, sizeof(T), tuned::most_fetched_values);
 
   Items items;
   StridedArray<T> out;

@@ -67,7 +67,6 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t test_word(const Items& items, BatchSta
   return bits;
 }
 
-
 /// Marks by testing each item. Inside a kernel its two members may be references.
 template <class HeldItems, class Test>
 struct TestedItems {

@@ -40,7 +40,8 @@ class TileStates {
         if (found) continue;
         while (states[j] == 0) states[j] = read(nearest - j * Warp::lanes);
         const LaneMask sums = Warp::ballot((states[j] & is_sum) != 0);
-        if (!(sums & LaneMask::before(Warp::lane())).any()) own += static_cast<index_t>(states[j] % is_sum);
+        if (!(sums & LaneMask::before(Warp::lane())).any())
+          own += static_cast<index_t>(states[j] % is_sum);
         found = sums.any();
       }
     }

@@ -34,15 +34,17 @@ struct QueueStorage {
   unsigned shard_count = 0;
   int shard_capacity = 0;
 
-  /// Shards take at most as much memory as the queue. One that is too small for them has few pushes.
+  /// Shards take at most as much memory as the queue. One that is too small for them has few
+  /// pushes.
   template <class Exec>
   void plan_shards(const Exec& exec, index_t queue_capacity) {
     const DeviceInfo device = device_info(exec);
     if (!device.is_cpu() && !device.has_warps()) return;
     // Threads beyond those of `exec` get numbers too, so a CPU has spare shards.
     const int count = device.is_cpu() ? 2 * device.threads() : device.threads() / device.lanes;
-    const index_t fitting = min(queue_capacity / count,
-                                max<int>(tuned::shard_bytes<Exec> / sizeof(T), tuned::least_shard_items));
+    const index_t fitting =
+        min(queue_capacity / count,
+            max<int>(tuned::shard_bytes<Exec> / sizeof(T), tuned::least_shard_items));
     if (fitting < tuned::least_shard_items) return;
     shard_count = count;
     shard_capacity = static_cast<int>(fitting);
@@ -55,7 +57,8 @@ struct QueueStorage {
                                               : 0);
   }
 
-  /// Moves a shard's first `held` items to the queue, and returns the first of `more` further slots.
+  /// Moves a shard's first `held` items to the queue, and returns the first of `more` further
+  /// slots.
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION index_t drain(const Lanes& lanes, const T* from, int held,
                                             int more) const {

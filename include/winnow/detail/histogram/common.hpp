@@ -8,7 +8,6 @@
 
 namespace winnow::detail {
 
-
 /// Stands for the weights of a histogram that only counts.
 struct NoWeights {};
 

@@ -110,7 +110,8 @@ template <class T, class Exec, class Edges, class Use>
 void with_binner(const Call<Exec>& call, const Exec& exec, const BinEdges<Edges>& axis,
                  bool call_waits, Use&& use) {
   using Edge = widest_t<T>;
-  const auto cells = static_cast<int>(min(tuned::guide_cells_per_bin * axis.size(), tuned::most_guide_cells));
+  const auto cells =
+      static_cast<int>(min(tuned::guide_cells_per_bin * axis.size(), tuned::most_guide_cells));
   const Scratch<Edge, Exec> table(exec, call.check_source(axis.edges()));
   const Scratch<EdgeSummary<Edge>, Exec> summary(exec, 1);
   const Scratch<GuideCell<Edge>, Exec> guide(exec, cells);

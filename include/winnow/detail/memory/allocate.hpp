@@ -9,7 +9,6 @@
 
 namespace winnow::detail {
 
-
 /// Allocates on `exec`, without initialising.
 template <class View, ExecutionSpace Exec, class... Extents>
 WINNOW_DO_NOT_INLINE View allocate(const Exec& exec, const std::string& label, Extents... extents) {

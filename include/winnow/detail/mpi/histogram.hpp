@@ -23,7 +23,8 @@ index_t agree_on_histogram(const Call<Exec>& call, Ranks& ranks, const Exec& exe
 template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts>
 void fill_histogram_of_all(const Call<Exec>& call, Ranks& ranks, const Exec& exec, const S& source,
                            const A& axis, const Weights& weights, const Counts& counts,
-                           const StridedArray<item_t<Counts>>& outliers, const ErrorReport& report) {
+                           const StridedArray<item_t<Counts>>& outliers,
+                           const ErrorReport& report) {
   auto target = common_target_of(counts);
   target.more = outliers;
   with_binned<item_t<Counts>>(call, exec, source, axis, weights, true, [&](const auto& producer) {

@@ -31,8 +31,8 @@ struct WorkCounter {
 
 /// Calls `use(unit)` in one team for each unit in [0, count). Teams that finish early take more.
 template <AnyTeam Team, class Use>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_claimed(const Team& team, index_t count, WorkCounter* work_counter,
-                                             const Use& use) {
+KOKKOS_FORCEINLINE_FUNCTION void for_each_claimed(const Team& team, index_t count,
+                                                  WorkCounter* work_counter, const Use& use) {
   const bool one_each = count <= team.count();
   for (index_t unit = team.index(); unit < count;) {
     use(unit);
@@ -40,7 +40,8 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_claimed(const Team& team, index_t coun
     const index_t taken = team.rank() == 0 ? Kokkos::atomic_fetch_add(&work_counter->taken, 1) : 0;
     unit = team.count() + team.scan(taken).total;
   }
-  if (!one_each && is_last_team(team, &work_counter->arrived) && team.rank() == 0) work_counter->taken = 0;
+  if (!one_each && is_last_team(team, &work_counter->arrived) && team.rank() == 0)
+    work_counter->taken = 0;
 }
 
 /// The teams to launch for `count` short units. A GPU hands those out faster than teams can claim.

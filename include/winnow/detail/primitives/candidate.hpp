@@ -5,7 +5,6 @@
 
 namespace winnow::detail {
 
-
 /// No two items are equal candidates, so "the k best" has one answer on every back end.
 template <class Key>
 struct Candidate {
@@ -28,7 +27,9 @@ struct alignas(2 * sizeof(Key)) ListEntry {
   std::uint32_t index;
   Key key;
 
-  KOKKOS_FORCEINLINE_FUNCTION static ListEntry none() { return {highest<std::uint32_t>, highest<Key>}; }
+  KOKKOS_FORCEINLINE_FUNCTION static ListEntry none() {
+    return {highest<std::uint32_t>, highest<Key>};
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION bool beats(const ListEntry& other) const {
     if constexpr (sizeof(Key) == sizeof(index)) {
@@ -39,6 +40,5 @@ struct alignas(2 * sizeof(Key)) ListEntry {
     }
   }
 };
-
 
 }  // namespace winnow::detail

@@ -6,8 +6,8 @@
 namespace winnow::detail {
 
 /// A pass reads unsigned words from a source, and calls `store(word, tile_first, slot)` for each.
-/// The slots follow the order of the words' bins, and within a bin that of the source. `tile_first` is
-/// the word's index, rounded down to a multiple of `partition_tile`.
+/// The slots follow the order of the words' bins, and within a bin that of the source. `tile_first`
+/// is the word's index, rounded down to a multiple of `partition_tile`.
 template <class Words, class Store>
 struct DigitPass {
   using Word = typename Words::value_type;

@@ -6,7 +6,6 @@
 
 namespace winnow::detail {
 
-
 /// Copies `entries[at]` to the place in `sorted` that it has among `entries[first, last)`.
 template <class Entry>
 KOKKOS_FORCEINLINE_FUNCTION void place_among(const Entry* entries, int at, int first, int last,
@@ -68,7 +67,9 @@ KOKKOS_FORCEINLINE_FUNCTION int merged_per_thread(int size, int pair_size) {
 /// holds the result. It starts by sorting runs of `first_run`, a power of two, by counting each
 /// entry's betters. It needs a barrier before it, and ends with one.
 template <AnyGroup Group, class Entry>
-KOKKOS_FORCEINLINE_FUNCTION const Entry* sort_by_merging(const Group& group, Entry* entries, int size, int first_run = tuned::counted_run) {
+KOKKOS_FORCEINLINE_FUNCTION const Entry* sort_by_merging(const Group& group, Entry* entries,
+                                                         int size,
+                                                         int first_run = tuned::counted_run) {
   for_each_strided(group, size, [&](int at) {
     const int first = at & -first_run;
     place_among(entries, at, first, min(first + first_run, size), entries + size);

@@ -6,7 +6,6 @@
 
 namespace winnow::detail {
 
-
 template <class Exec, class Pass>
 void partition(const Exec& exec, const Pass& pass) {
   using Words = decltype(Pass::words);
@@ -14,7 +13,8 @@ void partition(const Exec& exec, const Pass& pass) {
   constexpr bool is_wide = word_bytes > sizeof(std::uint32_t);
   using Large = std::conditional_t<is_wide, large_team_t<Exec, tuned::wide_partition_team, Words>,
                                    large_team_t<Exec, tuned::partition_team, Words>>;
-  const auto [strategy, runs] = plan_for(exec, PartitionProblem{pass.words.size(), pass.bins, word_bytes, !OnlyReads<Words>});
+  const auto [strategy, runs] =
+      plan_for(exec, PartitionProblem{pass.words.size(), pass.bins, word_bytes, !OnlyReads<Words>});
   switch (strategy) {
     case PartitionStrategy::workers:
       if constexpr (!Large::has_warps) return partition_by_workers(exec, pass, runs);

@@ -24,7 +24,8 @@ inline constexpr int team_partition_bins = 1 << tuned::team_partition_bits;
 /// The shared memory in which a team sorts a tile.
 constexpr index_t partition_team_bytes(int threads, int lanes, int word_bytes) {
   const index_t bytes_per_bin = threads / lanes * sizeof(std::uint16_t) + 2 * sizeof(index_t);
-  return index_t{threads} * tuned::partitioned_per_thread * word_bytes + team_partition_bins * bytes_per_bin;
+  return index_t{threads} * tuned::partitioned_per_thread * word_bytes +
+         team_partition_bins * bytes_per_bin;
 }
 
 PartitionPlan plan(const PartitionProblem& problem, const DeviceInfo& device, const Tuning& tuning);

@@ -46,7 +46,8 @@ KOKKOS_FORCEINLINE_FUNCTION int count_classes(const Group& group, const Entry* e
                                               int* firsts, int classes, const ClassOf& class_of) {
   for_each_strided(group, classes, [&](int at) { firsts[at] = 0; });
   group.barrier();
-  for_each_strided(group, size, [&](int at) { Group::fetch_add(firsts + class_of(entries[at].key), 1); });
+  for_each_strided(group, size,
+                   [&](int at) { Group::fetch_add(firsts + class_of(entries[at].key), 1); });
   group.barrier();
   int largest = 0;
   const auto count = [&](index_t at) {

@@ -218,7 +218,8 @@ void partition_by_teams(const Exec& exec, const Pass& pass, int runs) {
   Team::launch(exec, "winnow::partition::scan", pass.bins,
                ScanRunsKernel<Team>{counts.data(), runs, pass.bin_firsts, arrived.data()});
   using Move = MoveRunsKernel<Team, Pass>;
-  static_assert(sizeof(typename Move::Shared) == partition_team_bytes(Team::size, Team::Warp::lanes, sizeof(typename Pass::Word)));
+  static_assert(sizeof(typename Move::Shared) ==
+                partition_team_bytes(Team::size, Team::Warp::lanes, sizeof(typename Pass::Word)));
   launch_with_memory<Team>(exec, "winnow::partition::move", runs, sizeof(typename Move::Shared),
                            Move{work, bit_width(pass.bins - 1)});
 }

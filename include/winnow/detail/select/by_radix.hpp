@@ -133,8 +133,7 @@ void select_by_radix(const Exec& exec, const Winners<Order, Items>& winners, ind
         });
   }
   if constexpr (!is_cpu<Exec>) {
-    if (plan.ranks_by_counting)
-      return store_ranked(exec, winners, sorter.input(), count);
+    if (plan.ranks_by_counting) return store_ranked(exec, winners, sorter.input(), count);
   }
   launch_range(exec, "winnow::select::store", k,
                StoreSorted<Order, Items>{winners, sorter.sort(Order::key_bits), count});

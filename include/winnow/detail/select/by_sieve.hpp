@@ -49,12 +49,14 @@ void select_by_sieve(const Exec& exec, const Winners<Order, Items>& winners, ind
   fill_unused_places<Order>(exec, out, row, k);
   if (n == 0) return;
 
-  const auto run = [&](SearchedRank wanted, const BracketOutcome* outcome, const PieceWinners<T>& pieces) {
-    run_in_teams<Order, Team>(exec, winners.items, SourcePieces{row, wanted}, plan_tasks<Items>(exec, row.load(), Team::shape), out, pieces);
+  const auto run = [&](SearchedRank wanted, const BracketOutcome* outcome,
+                       const PieceWinners<T>& pieces) {
+    run_in_teams<Order, Team>(exec, winners.items, SourcePieces{row, wanted},
+                              plan_tasks<Items>(exec, row.load(), Team::shape), out, pieces);
     if (row.pieces == 1) return;
-    run_in_teams<Order, Team>(exec, FlatSource<T>{pieces.values, 0},
-                              LastTask{row.merging().whole(0), outcome}, plan_tasks<FlatSource<T>>(exec, {1, row.k, row.k}, Team::shape),
-                              pieces.leading_to(out));
+    run_in_teams<Order, Team>(
+        exec, FlatSource<T>{pieces.values, 0}, LastTask{row.merging().whole(0), outcome},
+        plan_tasks<FlatSource<T>>(exec, {1, row.k, row.k}, Team::shape), pieces.leading_to(out));
   };
   if (plan.bracket) {
     const Bracket<Order, Goal::bound, Exec> bracket(exec, winners.items, k, *plan.bracket);

@@ -31,7 +31,8 @@ using order_t = typename OrderOf<S, Best>::type;
 
 /// Calls `use(winners)`.
 template <Direction Best, Source S, class Use>
-void with_winners(const S& source, const StridedArray<item_t<S>>& values, IndexArray indices, Use&& use) {
+void with_winners(const S& source, const StridedArray<item_t<S>>& values, IndexArray indices,
+                  Use&& use) {
   with_items(source, [&]<class Items>(const Items& items) {
     use(Winners<order_t<S, Best>, Items>{items, values, indices});
   });
@@ -39,7 +40,8 @@ void with_winners(const S& source, const StridedArray<item_t<S>>& values, IndexA
 
 /// Enqueues the selection of k winners, for any k above zero.
 template <class Exec, class Order, class Items>
-void select_winners(const Exec& exec, const Winners<Order, Items>& winners, index_t k, const SelectPlan& plan) {
+void select_winners(const Exec& exec, const Winners<Order, Items>& winners, index_t k,
+                    const SelectPlan& plan) {
   switch (plan.strategy) {
     case SelectStrategy::stream:
     case SelectStrategy::tournament:
@@ -58,8 +60,9 @@ template <Direction Best, class Exec, Source S>
 void select_best(const Exec& exec, const S& source, const StridedArray<item_t<S>>& values,
                  IndexArray indices) {
   if (values.size == 0) return;
-  with_winners<Best>(source, values, indices,
-                     [&](const auto& winners) { select_winners(exec, winners, values.size, plan_selection(exec, winners.items, values.size)); });
+  with_winners<Best>(source, values, indices, [&](const auto& winners) {
+    select_winners(exec, winners, values.size, plan_selection(exec, winners.items, values.size));
+  });
 }
 
 template <int Rank, class Exec, Source S, AnyView Values>

@@ -19,6 +19,7 @@ struct ItemTraits {
 };
 
 template <class Items, class T = typename Items::value_type>
-inline constexpr ItemTraits traits_of{sizeof(T), std::same_as<Items, FlatSource<T>>, !OnlyReads<Items>};
+inline constexpr ItemTraits traits_of{sizeof(T), std::same_as<Items, FlatSource<T>>,
+                                      !OnlyReads<Items>};
 
 }  // namespace winnow::detail

@@ -52,7 +52,8 @@ constexpr index_t longest_run(const DeviceInfo& device) {
 SelectPlan plan(const SelectProblem& problem, const DeviceInfo& device, const Tuning& tuning);
 
 template <class Exec, class Items>
-SelectPlan plan_selection(const Exec& exec, const Items& items, index_t k, Goal goal = Goal::bound) {
+SelectPlan plan_selection(const Exec& exec, const Items& items, index_t k,
+                          Goal goal = Goal::bound) {
   return plan_for(exec, SelectProblem{traits_of<Items>, items.size(), k, goal});
 }
 

@@ -61,8 +61,8 @@ struct Digits {
 
   KOKKOS_FORCEINLINE_FUNCTION Digit operator[](int pass) const {
     const bool of_index = pass >= of_key;
-    const int bits =
-        of_index ? index_bits - (pass - of_key) * tuned::radix_bits : KeyBits - pass * tuned::radix_bits;
+    const int bits = of_index ? index_bits - (pass - of_key) * tuned::radix_bits
+                              : KeyBits - pass * tuned::radix_bits;
     const int width = min(bits, tuned::radix_bits);
     return {of_index, bits - width, width};
   }

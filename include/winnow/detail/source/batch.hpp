@@ -33,7 +33,8 @@ constexpr int batch_count(int gpu_bytes) {
 }
 
 /// The batches in which a thread of Team reads a source, if Lanes threads read side by side.
-template <AnyTeam Team, class Source, int Lanes = Team::Warp::lanes, int GpuBytes = tuned::gpu_batch_bytes>
+template <AnyTeam Team, class Source, int Lanes = Team::Warp::lanes,
+          int GpuBytes = tuned::gpu_batch_bytes>
 using batch_shape_t =
     BatchShape<batch_count<Team, Source>(GpuBytes), Lanes == 1 ? 1 : Source::gpu_group, Lanes>;
 
@@ -85,7 +86,8 @@ KOKKOS_FORCEINLINE_FUNCTION const T* load_batch(const Source& source, BatchStart
 
 /// Loads the batch at `start`, then calls `visit(j, item)` for each of its items that exists.
 template <class Shape, class Source, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void visit_batch(const Source& source, BatchStart start, Visit&& visit) {
+KOKKOS_FORCEINLINE_FUNCTION void visit_batch(const Source& source, BatchStart start,
+                                             Visit&& visit) {
   typename Source::value_type buffer[Shape::count];
   with_batch<Shape>(source, start, buffer, [&](const auto* items, auto exists) {
     WINNOW_UNROLL

@@ -106,7 +106,6 @@ KOKKOS_FORCEINLINE_FUNCTION double double_at_most(T item) {
   return static_cast<double>(item);
 }
 
-
 /// The outer edges of an axis, as they were given.
 struct Bounds {
   Bound low;
@@ -115,6 +114,5 @@ struct Bounds {
   /// Whether both are integers and one is beyond 2^53, where NumPy's edges no longer serve.
   bool are_wide_integers() const;
 };
-
 
 }  // namespace winnow::detail

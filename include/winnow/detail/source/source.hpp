@@ -7,8 +7,6 @@
 
 namespace winnow::detail {
 
-
-
 template <Source S>
 index_t size_of(const S& source) {
   // A View that was never allocated has no items, though one of rank 0 says it has one.

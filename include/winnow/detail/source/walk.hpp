@@ -88,7 +88,8 @@ auto tapered([[maybe_unused]] const Exec& exec, const Walk& walk) {
   if constexpr (Shape::lanes == 1) {
     return walk;
   } else {
-    const bool are_few = walk.size <= tuned::most_unbatched_per_thread * resident_teams<Team>(exec) * Team::size;
+    const bool are_few =
+        walk.size <= tuned::most_unbatched_per_thread * resident_teams<Team>(exec) * Team::size;
     return TaperedWalk<Shape>{walk.size, are_few ? 0 : walk.size / Shape::span};
   }
 }
@@ -96,7 +97,8 @@ auto tapered([[maybe_unused]] const Exec& exec, const Walk& walk) {
 /// Whether a source is better read down its columns.
 template <class Source>
 bool is_columnar(const Source& source) {
-  return source.size() > source.row_length() && source.row_length() >= tuned::least_columns_read_downwards;
+  return source.size() > source.row_length() &&
+         source.row_length() >= tuned::least_columns_read_downwards;
 }
 
 /// Calls `use(walk)` with the walk that reads `source` in memory order.
@@ -116,7 +118,8 @@ void with_walk(const Source& source, Use&& use) {
 constexpr int teams_for_steps(const DeviceInfo& device, TeamShape shape, index_t steps,
                               index_t shared_bytes = 0) {
   const int least_steps = device.is_cpu() ? tuned::least_batches_per_cpu_thread : 1;
-  return static_cast<int>(clamp(steps / least_steps, 1, device.resident_teams(shape, shared_bytes)));
+  return static_cast<int>(
+      clamp(steps / least_steps, 1, device.resident_teams(shape, shared_bytes)));
 }
 
 /// A step is one batch for each thread of a team.

@@ -53,7 +53,8 @@ bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, con
       using List = ListByRow<RowItems, ColumnItems, Key, Count>;
       const List list{row_items, column_items, shape, pairs, first_outside.data()};
       emit_all(exec, "winnow::sparse::list_triplets", n, list);
-      launch_range(exec, "winnow::sparse::report_outsider", 1, ReportOutsider<List>{list, outsider.data()});
+      launch_range(exec, "winnow::sparse::report_outsider", 1,
+                   ReportOutsider<List>{list, outsider.data()});
     });
   });
   count_descents(exec, pairs.keys, n, descents);
@@ -61,7 +62,7 @@ bool list_triplets(const Call<Exec>& call, const Exec& exec, Position shape, con
   if (number == n) return *descents.data() == 0;
   throw std::out_of_range(
       describe_outsider(call.name(), "triplet", number, static_cast<item_t<Rows>>(position.row),
-                     static_cast<item_t<Columns>>(position.column), shape) +
+                        static_cast<item_t<Columns>>(position.column), shape) +
       "; the rows are in " + describe(rows) + " and the columns in " + describe(columns));
 }
 

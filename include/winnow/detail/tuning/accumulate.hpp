@@ -74,7 +74,6 @@ inline constexpr index_t most_guide_cells = 1 << 18;
 
 }  // namespace tuned
 
-
 struct AccumulateTuning {
   bool on_cpu;
 

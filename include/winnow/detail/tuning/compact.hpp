@@ -48,7 +48,6 @@ inline constexpr int least_shard_items = 16;
 
 }  // namespace tuned
 
-
 struct CompactTuning {
   bool on_cpu;
 

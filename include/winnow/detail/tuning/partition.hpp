@@ -24,7 +24,6 @@ inline constexpr int widest_digit = is_cpu<Exec> ? 11 : team_partition_bits;
 
 }  // namespace tuned
 
-
 struct PartitionTuning {
   bool on_cpu;
 

@@ -16,7 +16,11 @@ class ByWarps {
 
  public:
   ByWarps(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
-      : copies_(call, exec, target, plan_for(exec, AccumulatorProblem{Totals::bytes_of_one(target), sizeof(typename Rule::Partial)}).copies), common_(copies_.slots(), 0) {}
+      : copies_(call, exec, target,
+                plan_for(exec, AccumulatorProblem{Totals::bytes_of_one(target),
+                                                  sizeof(typename Rule::Partial)})
+                    .copies),
+        common_(copies_.slots(), 0) {}
 
   KOKKOS_FORCEINLINE_FUNCTION const TargetLayout& layout() const { return copies_.layout(); }
 
@@ -60,7 +64,11 @@ class ByThreads {
 
  public:
   ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target)
-      : ByThreads(call, exec, target, plan_for(exec, AccumulatorProblem{Totals::bytes_of_one(target), sizeof(typename Rule::Partial), threads_for(exec)})) {}
+      : ByThreads(
+            call, exec, target,
+            plan_for(exec, AccumulatorProblem{Totals::bytes_of_one(target),
+                                              sizeof(typename Rule::Partial), threads_for(exec)})) {
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION const TargetLayout& layout() const { return copies_.layout(); }
 
@@ -105,11 +113,13 @@ class ByThreads {
   /// Kernels on the default instance may add too.
   static int threads_for(const Exec& exec) { return max(exec.concurrency(), Exec().concurrency()); }
 
-  ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target, const AccumulatorPlan& plan)
+  ByThreads(const Call<Exec>& call, const Exec& exec, const Target<Real>& target,
+            const AccumulatorPlan& plan)
       : numbers_(exec, call.label("threads"), threads_for(exec)),
         has_own_copies_(plan.outbox.bytes == 0),
         copies_(call, exec, target, plan.copies),
-        own_copies_(allocate<decltype(own_copies_)>(exec, call.label("own_totals"), thread_id_count)),
+        own_copies_(
+            allocate<decltype(own_copies_)>(exec, call.label("own_totals"), thread_id_count)),
         spare_(call, exec, has_own_copies_ ? target.size() : 0) {
     forget_own_copies(exec);
     if (!has_own_copies_) make_outboxes(call, exec, plan.outbox);

@@ -26,7 +26,8 @@ class Outbox {
   static constexpr index_t record_bytes = sizeof(Record);
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION Outbox(const Stripes<Rule>& stripes, OutboxPlan shape, std::byte* memory)
+  KOKKOS_FORCEINLINE_FUNCTION Outbox(const Stripes<Rule>& stripes, OutboxPlan shape,
+                                     std::byte* memory)
       : stripes_(stripes),
         shape_(shape),
         sizes_(reinterpret_cast<std::uint32_t*>(memory)),

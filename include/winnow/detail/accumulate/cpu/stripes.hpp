@@ -22,11 +22,13 @@ class Stripes {
   Stripes() = default;
 
   /// `locks` are `stripes_for(threads)` free ones.
-  Stripes(const StridedArray<Total>& totals, int threads, StripeLock* locks, Overflows overflows = {})
+  Stripes(const StridedArray<Total>& totals, int threads, StripeLock* locks,
+          Overflows overflows = {})
       : totals_(totals), overflows_(overflows), locks_(locks), count_(stripes_for(threads)) {
     constexpr index_t least = tuned::least_block_bytes / sizeof(Total);
     constexpr index_t most = tuned::most_block_bytes / sizeof(Total);
-    block_bits_ = bit_width(clamp(totals.size / tuned::blocks_per_stripe / count_, least, most)) - 1;
+    block_bits_ =
+        bit_width(clamp(totals.size / tuned::blocks_per_stripe / count_, least, most)) - 1;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }

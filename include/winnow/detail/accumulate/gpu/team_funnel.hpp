@@ -167,8 +167,8 @@ class TeamFunnel {
     const int patience = mode_.in_batches ? tuned::patience_in_batches : tuned::patience_in_bodies;
     const Neighbours neighbours = compare_neighbours(is_valid, slot);
     const bool crowds = minds_crowds<Rule> && neighbours.any_repeats && is_crowdable();
-    has_runs_ =
-        neighbours.have_runs || OwnWarp::most_active(repeats_ > 0) ? patience : max(has_runs_ - 1, 0);
+    has_runs_ = neighbours.have_runs || OwnWarp::most_active(repeats_ > 0) ? patience
+                                                                           : max(has_runs_ - 1, 0);
     has_crowds_ = crowds ? patience : max(has_crowds_ - 1, 0);
     repeats_ = 0;
     watches_ = !mode_.in_batches;

@@ -91,7 +91,8 @@ struct StoreOffsets {
     out.offsets.store(bucket, first);
     if (bucket != out.count) return;
     const index_t bad_bins = out.indices.size - first;
-    out.report.write(bad_bins == 0 ? BadBins{} : BadBins::like(out.keys(out.indices[first]), bad_bins));
+    out.report.write(bad_bins == 0 ? BadBins{}
+                                   : BadBins::like(out.keys(out.indices[first]), bad_bins));
   }
 };
 

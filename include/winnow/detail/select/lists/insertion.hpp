@@ -8,14 +8,14 @@
 
 namespace winnow::detail {
 
-
 template <class Order, bool WithinRow, class Items>
 KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items& source,
                                                   const OutputRows<typename Order::Value>& out) {
   const auto list = slice<WithinRow>(source, task.first, task.length);
   using Key = typename Order::Key;
   using List = decltype(slice<WithinRow>(source, 0, 0));
-  using Shape = BatchShape<tuned::inserted_at_once, min(List::gpu_group, tuned::inserted_at_once), 1>;
+  using Shape =
+      BatchShape<tuned::inserted_at_once, min(List::gpu_group, tuned::inserted_at_once), 1>;
   const auto k = static_cast<int>(task.k);
   Key kept[tuned::most_inserted];
   std::uint32_t indices[tuned::most_inserted]{};
@@ -57,7 +57,8 @@ KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items&
   const auto out_row = out.from(task.out_row);
   WINNOW_UNROLL
   for (int place = 0; place < tuned::most_inserted; ++place) {
-    if (place < k) out_row.template store<Order>(task, source, place, {indices[place], kept[place]});
+    if (place < k)
+      out_row.template store<Order>(task, source, place, {indices[place], kept[place]});
   }
 }
 

@@ -27,10 +27,10 @@ enum class RowStrategy {
 
 struct RowsPlan {
   RowStrategy strategy;
-  Routing routing{};          ///< of lanes and warps
-  index_t pieces = 1;         ///< per row, for teams and staging
+  Routing routing{};   ///< of lanes and warps
+  index_t pieces = 1;  ///< per row, for teams and staging
   index_t rows_per_copy = 0;
-  int staged_room = 0;        ///< the entries of each staged row's buffer
+  int staged_room = 0;  ///< the entries of each staged row's buffer
 };
 
 RowsPlan plan(const RowsProblem& problem, const DeviceInfo& device, const Tuning& tuning);
@@ -69,8 +69,8 @@ struct TasksProblem {
 struct TasksPlan {
   bool has_large_teams;
   int teams;
-  int room;                ///< the entries of the buffer in a team's memory
-  index_t longest_reread;  ///< up to here, a list whose k outgrows that is read in rounds
+  int room;                      ///< the entries of the buffer in a team's memory
+  index_t longest_reread;        ///< up to here, a list whose k outgrows that is read in rounds
   index_t large_buffer_entries;  ///< in scratch, for all longer lists with such a k
 };
 
@@ -92,17 +92,19 @@ struct SplittingProblem {
   int pieces_per_team;  ///< were all items in one list
 };
 
-Splitting plan_splitting(const SplittingProblem& problem, const DeviceInfo& device, const Tuning& tuning);
+Splitting plan_splitting(const SplittingProblem& problem, const DeviceInfo& device,
+                         const Tuning& tuning);
 
 /// How a team of `threads` stages column-major rows.
 struct StagedShape {
-  int band;  ///< the rows, which fill a sector of a GPU's memory or a line of a CPU's cache
-  int span;  ///< the columns
+  int band;   ///< the rows, which fill a sector of a GPU's memory or a line of a CPU's cache
+  int span;   ///< the columns
   int pitch;  ///< padded to spread over the banks of a GPU's shared memory
 
   constexpr StagedShape(int threads, int lanes, int key_bytes)
       : band(threads == lanes ? tuned::cpu_band_bytes / key_bytes : threads / lanes),
-        span(tuned::staged_per_thread(threads == lanes) * lanes), pitch(span + lanes / band) {}
+        span(tuned::staged_per_thread(threads == lanes) * lanes),
+        pitch(span + lanes / band) {}
 };
 
 }  // namespace winnow::detail

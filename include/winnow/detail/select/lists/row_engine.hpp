@@ -60,7 +60,8 @@ void select_row_by_row(const Exec& exec, const Items& items, const Rows& rows,
   for (index_t row = 0; row < rows.rows; ++row) {
     const auto list = row_of(items, row, rows.length);
     const auto out_row = out.from(row);
-    const Winners<Order, std::remove_const_t<decltype(list)>> winners{list, out_row.values, out_row.indices};
+    const Winners<Order, std::remove_const_t<decltype(list)>> winners{list, out_row.values,
+                                                                      out_row.indices};
     select_by_radix(exec, winners, rows.k, plan_selection(exec, list, rows.k));
   }
 }
@@ -70,13 +71,15 @@ template <class Order, class Exec, class Items>
 void select_rows(const Exec& exec, const Items& items, Rows rows,
                  const OutputRows<typename Order::Value>& out) {
   RowsProblem problem{traits_of<Items>, rows};
-  if constexpr (Items::may_be_columnar) problem.is_columnar = items.grid.fastest == 0 && rows.rows > 1;
+  if constexpr (Items::may_be_columnar)
+    problem.is_columnar = items.grid.fastest == 0 && rows.rows > 1;
   const RowsPlan plan = plan_for(exec, problem);
   rows.pieces = plan.pieces;
   switch (plan.strategy) {
     case RowStrategy::lanes:
       if constexpr (!is_cpu<Exec>)
-        return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, plan.routing.longest_for_lane, out);
+        return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows,
+                                   plan.routing.longest_for_lane, out);
       break;
     case RowStrategy::warps:
       return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, plan.routing, out);

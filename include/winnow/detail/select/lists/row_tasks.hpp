@@ -62,8 +62,8 @@ struct FillUnusedPlaces {
 
 /// Enqueues the filling of each row's places past its k winners.
 template <class Order, class Exec>
-void fill_unused_places(const Exec& exec, const OutputRows<typename Order::Value>& out, const Rows& rows,
-                        index_t places) {
+void fill_unused_places(const Exec& exec, const OutputRows<typename Order::Value>& out,
+                        const Rows& rows, index_t places) {
   launch_range(exec, "winnow::select::fill_unused", rows.rows * (places - rows.k),
                FillUnusedPlaces<Order>{out, rows.k, places - rows.k});
 }

@@ -119,11 +119,12 @@ struct CountWinnersKernel {
     const index_t winners = counts_to_offsets(team, team_firsts, team.count());
     if (team.rank() != 0) return;
     const std::uint64_t found = ~load_relaxed(&running->first);
-    *summary = ~found == 0
-                   ? SegmentSummary{winners, max(load_relaxed(&running->most_k), tuned::most_shortlisted),
-                                    no_index, SegmentFault::none}
-                   : SegmentSummary{no_index, 0, static_cast<index_t>(found / faults),
-                                    static_cast<SegmentFault>(found % faults)};
+    *summary =
+        ~found == 0
+            ? SegmentSummary{winners, max(load_relaxed(&running->most_k), tuned::most_shortlisted),
+                             no_index, SegmentFault::none}
+            : SegmentSummary{no_index, 0, static_cast<index_t>(found / faults),
+                             static_cast<SegmentFault>(found % faults)};
     *totals = {summary->winners, load_relaxed(&running->longest)};
     total.store(0, summary->winners);
     *running = {};

@@ -86,8 +86,8 @@ class Sieve {
   /// merging, k is rounded up to whole runs, which take lanes no longer than partial ones.
   KOKKOS_FORCEINLINE_FUNCTION int most_sorted() const {
     if (k_ >= least_spread<Group>) return min(k_ + tuned::slack_of_last_cut(k_), capacity_ / 2);
-    const int cheap =
-        Group::is_serial ? max(kept(), tuned::counted_run / 2) : (k_ + tuned::counted_run - 1) & -tuned::counted_run;
+    const int cheap = Group::is_serial ? max(kept(), tuned::counted_run / 2)
+                                       : (k_ + tuned::counted_run - 1) & -tuned::counted_run;
     return min(cheap, capacity_ / 2);
   }
 
@@ -128,7 +128,8 @@ class Sieve {
 
   /// Compares keys, since `passing` lets too many through where subnormal numbers count as zero.
   template <int Count>
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t beaten_by(const Entry& entry, const Chunk<T, Count>& chunk,
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t beaten_by(const Entry& entry,
+                                                      const Chunk<T, Count>& chunk,
                                                       std::uint32_t first) const {
     return bits_of(chunk, [&, own = first + group_->rank()](int j) {
       return entry.beats({own + j * threads, Order::key(chunk.items[j])});
@@ -220,7 +221,7 @@ class Sieve {
     group_->barrier();
     Entry* fresh = entries_ + keyed_;
     for_each_strided(*group_, size_ - keyed_,
-            [&](int at) { fresh[at].key = Order::key(from_bits<T>(fresh[at].key)); });
+                     [&](int at) { fresh[at].key = Order::key(from_bits<T>(fresh[at].key)); });
     group_->barrier();
   }
 

@@ -9,11 +9,11 @@ namespace winnow::detail {
 
 /// The chunks in which a group reads a source.
 template <AnyGroup Group, class Items>
-using chunk_t =
-    Chunk<typename Items::value_type,
-          Group::is_serial ? word_bits
-                           : items_within(tuned::gpu_batch_bytes, sizeof(typename Items::value_type),
-                                          Items::longest_gpu_batch)>;
+using chunk_t = Chunk<typename Items::value_type,
+                      Group::is_serial
+                          ? word_bits
+                          : items_within(tuned::gpu_batch_bytes, sizeof(typename Items::value_type),
+                                         Items::longest_gpu_batch)>;
 
 /// Loads the items `first`, `first + Group::size` and so on, while they are below `first + left`.
 template <AnyGroup Group, class List, class C>
@@ -23,7 +23,8 @@ KOKKOS_FORCEINLINE_FUNCTION void load_chunk(const List& list, index_t first, int
     for (int j = 0; j < C::count; ++j) chunk.items[j] = list(first + j * Group::size);
   } else {
     chunk.template for_rounds<Group>([&](int j) {
-      chunk.items[j] = j * Group::size < left ? list(first + j * Group::size) : typename List::value_type{};
+      chunk.items[j] =
+          j * Group::size < left ? list(first + j * Group::size) : typename List::value_type{};
     });
   }
 }
@@ -32,8 +33,9 @@ KOKKOS_FORCEINLINE_FUNCTION void load_chunk(const List& list, index_t first, int
 /// as for a Sieve.
 template <class Order, bool WithinRow, AnyGroup Group, class Items>
 KOKKOS_FORCEINLINE_FUNCTION const auto* sieve_task(
-    const Group& group, const Task& task, const Items& items, ListEntry<typename Order::Key>* buffer,
-    int room, const ListEntry<typename Order::Key>* after = nullptr) {
+    const Group& group, const Task& task, const Items& items,
+    ListEntry<typename Order::Key>* buffer, int room,
+    const ListEntry<typename Order::Key>* after = nullptr) {
   using C = chunk_t<Group, Items>;
   constexpr int span = C::count * Group::size;
   const auto list = slice<WithinRow>(items, task.first, task.length);
@@ -58,8 +60,9 @@ KOKKOS_FORCEINLINE_FUNCTION void store_winners(const Group& group, const Task& t
                                                const OutputRows<typename Order::Value>& out,
                                                int first_place = 0) {
   const auto out_row = out.from(task.out_row);
-  for_each_strided(group, static_cast<int>(task.k),
-          [&](int at) { out_row.template store<Order>(task, items, first_place + at, winners[at]); });
+  for_each_strided(group, static_cast<int>(task.k), [&](int at) {
+    out_row.template store<Order>(task, items, first_place + at, winners[at]);
+  });
   group.barrier();
 }
 

@@ -15,8 +15,12 @@ inline constexpr index_t most_task_winners = index_t{1} << 29;
 inline constexpr index_t most_winners_of_huge_list = index_t{1} << 20;
 
 /// The entries of a buffer that leaves room between cuts to k, and the reverse.
-KOKKOS_FORCEINLINE_FUNCTION constexpr index_t buffer_entries(index_t k) { return tuned::entries_per_two_winners * k / 2; }
-KOKKOS_FORCEINLINE_FUNCTION constexpr int winners_within(int entries) { return 2 * entries / tuned::entries_per_two_winners; }
+KOKKOS_FORCEINLINE_FUNCTION constexpr index_t buffer_entries(index_t k) {
+  return tuned::entries_per_two_winners * k / 2;
+}
+KOKKOS_FORCEINLINE_FUNCTION constexpr int winners_within(int entries) {
+  return 2 * entries / tuned::entries_per_two_winners;
+}
 
 inline constexpr int team_buffer_entries = buffer_entries(tuned::most_shortlisted);
 
@@ -79,10 +83,10 @@ OutputRows<item_t<Values>> rows_of(const Values& values, const Indices& indices)
   const auto along_row = []<class View>(const View& view) {
     constexpr int last = view_rank<View> - 1;
     return StridedArray<item_t<View>>{array_of(view).data, static_cast<index_t>(view.stride(last)),
-                               grid_of(view).extents[last]};
+                                      grid_of(view).extents[last]};
   };
-  return {along_row(values), IndexArray(along_row(indices)),
-          static_cast<index_t>(values.stride(0)), static_cast<index_t>(indices.stride(0))};
+  return {along_row(values), IndexArray(along_row(indices)), static_cast<index_t>(values.stride(0)),
+          static_cast<index_t>(indices.stride(0))};
 }
 
 }  // namespace winnow::detail

@@ -23,7 +23,7 @@ struct alignas(vector_bytes) TaskInRounds {
   TeamTask task;  ///< with the k of this round
   int done;       ///< the winners of earlier rounds
   int left;       ///< those of later ones
-  Entry last;         ///< of those that are done
+  Entry last;     ///< of those that are done
 
   /// Shares the `wanted` winners evenly among the fewest rounds.
   KOKKOS_FORCEINLINE_FUNCTION void start_round(int found, int wanted, int most_per_round) {
@@ -63,9 +63,9 @@ struct TeamTasksKernel {
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION const Entry* run(const Team& team, const TeamTask& task, Entry* buffer,
-                                           int entries, int done = 0,
-                                           const Entry* after = nullptr) const {
+  KOKKOS_FORCEINLINE_FUNCTION const Entry* run(const Team& team, const TeamTask& task,
+                                               Entry* buffer, int entries, int done = 0,
+                                               const Entry* after = nullptr) const {
     const Entry* winners =
         sieve_task<Order, Tasks::within_rows>(team, task, items, buffer, entries, after);
     store_winners<Order>(team, task, items, winners, task.is_piece ? pieces_out : out, done);
@@ -107,8 +107,8 @@ void run_in_teams(const Exec& exec, const Items& items, const Tasks& tasks, cons
   const Scratch<Entry, Exec> large_buffers(exec, plan.large_buffer_entries);
   launch_with_memory<Team>(exec, "winnow::select::team_tasks", plan.teams,
                            task_header_bytes + plan.room * index_t{sizeof(Entry)},
-                           Kernel{items, tasks, out, pieces.as_output(), plan.room, plan.longest_reread,
-                                  large_buffers.data(), work_counter.data()});
+                           Kernel{items, tasks, out, pieces.as_output(), plan.room,
+                                  plan.longest_reread, large_buffers.data(), work_counter.data()});
 }
 
 /// As `run_in_teams`, in teams of the size that the plan chooses.

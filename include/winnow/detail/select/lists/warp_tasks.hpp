@@ -13,7 +13,8 @@ namespace winnow::detail {
 
 template <class Exec, class Order>
 using warp_task_team_t = std::conditional_t<sizeof(typename Order::Key) == sizeof(std::uint32_t),
-                                            team_t<Exec, tuned::warp_task_team>, team_t<Exec, tuned::wide_warp_task_team>>;
+                                            team_t<Exec, tuned::warp_task_team>,
+                                            team_t<Exec, tuned::wide_warp_task_team>>;
 
 /// Whether the warps of a team, or a CPU thread, can sieve lists of their own.
 template <AnyTeam Team>
@@ -55,7 +56,8 @@ struct WarpTasksKernel {
       const WarpGroup<Warp> group;
       LaneMask waiting = Warp::ballot(together);
       if (waiting.count() > 1) {
-        items.will_read(group, Warp::shuffle(own.first, waiting.first()), tuned::gpu_items_per_warp);
+        items.will_read(group, Warp::shuffle(own.first, waiting.first()),
+                        tuned::gpu_items_per_warp);
       }
       for (; waiting.any(); waiting.drop_first()) {
         const Task task = tasks[first + waiting.first()];
