@@ -16,8 +16,10 @@ PartitionPlan plan(const PartitionProblem& problem, const DeviceInfo& device,
   const bool is_wide = problem.word_bytes > index_t{sizeof(std::uint32_t)};
   const TeamShape large = linkable_shape(
       is_wide ? tuned::wide_partition_team : tuned::partition_team, problem.calls_user_code);
-  const bool fits = partition_team_bytes(large.size, device.lanes, problem.word_bytes) <=
-                    device.largest_team_memory();
+  // The tile of narrow words fits every GPU, so small teams are compiled only for wide ones.
+  const bool fits =
+      !is_wide || partition_team_bytes(large.size, device.lanes, problem.word_bytes) <=
+                      device.largest_team_memory();
   const TeamShape shape = fits ? large : tuned::small_partition_team;
   const index_t tiles = ceil_div(problem.words, shape.size * tuned::partitioned_per_thread);
   const index_t wanted_runs = tuning.partition.runs_per_team * device.resident_teams(shape);
