@@ -80,7 +80,7 @@ class ListPlanner {
     if (k > tuned::most_inserted) return 0;
     const index_t length = k <= tuned::most_inserted / 2 ? tuning_.longest_lane_row
                                                          : tuning_.longest_lane_row_of_larger_k;
-    return is_columnar ? 2 * length : length;
+    return is_columnar ? tuning_.columnar_lane_factor * length : length;
   }
 
   /// The largest k for which two GPU teams with a buffer per warp fit on a multiprocessor.
@@ -163,8 +163,8 @@ class ListPlanner {
   /// The rows that the bound on scratch lets be copied at once, or zero if they are too few to fill
   /// their sectors or to keep the teams busy.
   index_t rows_per_copy(const Rows& rows) const {
-    // Of the 64 bytes per winner that a selection may take, long rows may need 24 for large
-    // buffers.
+    // The bound on scratch leaves a copy 1/64 of the input, 4 MiB, and 40 bytes per winner. Rows
+    // too long to be read again need 24 of those 40 for large buffers.
     const index_t longest_reread =
         reread_per_winner(tuned::large_task_team, true) * tuned::most_shortlisted;
     const index_t bytes_per_winner = rows.length <= longest_reread ? 40 : 16;

@@ -19,14 +19,14 @@ std::optional<BracketPlan> plan_bracket(const SelectProblem& problem, const Devi
     return tuning.deviations * std::sqrt(rank * max(1 - rank / samples, 0.0)) + tuning.least_margin;
   };
   const double rank = samples * static_cast<double>(min(problem.k, n)) / static_cast<double>(n);
-  const double slack = std::ceil(margin(rank) / 8);
+  const double slack = std::ceil(tuning.slack_per_margin * margin(rank));
   const double low =
       problem.goal == Goal::value ? max(std::floor(rank - margin(rank)) - slack, 0.0) : 0;
   const double high = std::ceil(rank + margin(rank));
   const double width = high + slack - low;
   const index_t capacity =
       (static_cast<index_t>(width + margin(width)) << stride_bits) + 2 * longest_run(device);
-  if (capacity > n / 4) return {};
+  if (capacity > n / tuning.least_items_per_survivor) return {};
   return BracketPlan{stride_bits, static_cast<index_t>(low),
                      high > samples ? 0 : static_cast<index_t>(high), capacity,
                      static_cast<index_t>(slack)};

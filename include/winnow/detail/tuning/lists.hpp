@@ -90,13 +90,16 @@ inline constexpr int places_per_thread = IsSerial ? 8 : 2;
 struct ListTuning {
   bool on_cpu;
 
-  /// The longest row of one GPU thread, whose time grows with k: for a k of up to 8, and above. It
-  /// reads a column-major source in memory order, so it keeps its lead there for twice as long.
+  /// The longest row of one GPU thread, whose time grows with k: for a k of up to 8, and above.
   /// Rows: strategy-lanes; sweep-rows-256-8 and sweep-rows-170-12, and the rows after them.
   index_t longest_lane_row = 256;
   index_t longest_lane_row_of_larger_k = 170;
 
-  /// The same for a segment, with and without warps to take the longer ones.
+  /// Lanes read a column-major source in memory order, so there they lead on rows that are longer
+  /// by this factor. Rows: the `LayoutLeft` forms of sweep-rows-257-8 and sweep-rows-171-12.
+  int columnar_lane_factor = 2;
+
+  /// The longest segment of one GPU thread, with and without warps to take the longer ones.
   /// Row: other-per-segment-power.
   index_t longest_lane_segment = 64;
   index_t longest_lane_segment_without_warps = 1024;

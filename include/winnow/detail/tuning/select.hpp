@@ -76,6 +76,13 @@ struct SelectTuning {
   double deviations = 5;
   double least_margin = 8;
 
+  /// A bound may exceed its rank by this part of the margin, which ends its search sooner.
+  /// Row: median.
+  double slack_per_margin = 0.125;
+
+  /// A bracket is left out unless it shrinks the source by this factor. Row: strategy-bracket.
+  index_t least_items_per_survivor = 4;
+
   /// Up to here, a GPU compares all pairs of winners in less time than the launches of a sort take.
   /// Row: strategy-ranking.
   index_t most_ranked_by_counting = on_cpu ? 0 : 16384;
