@@ -91,7 +91,8 @@ struct ListTuning {
   bool on_cpu;
 
   /// The longest row of one GPU thread, whose time grows with k: for a k of up to 8, and above.
-  /// Rows: strategy-lanes; sweep-rows-256-8 and sweep-rows-170-12, and the rows after them.
+  /// Rows: strategy-lanes, sweep-rows-256-8, sweep-rows-257-8, sweep-rows-170-12,
+  /// sweep-rows-171-12.
   index_t longest_lane_row = 256;
   index_t longest_lane_row_of_larger_k = 170;
 

@@ -11,7 +11,7 @@ namespace tuned {
 inline constexpr TeamShape tournament_team{256, 4};
 
 /// Beyond this k, the one team that ends a tournament takes longer than a sample and a sieve.
-/// Rows: sweep-topk-48 and sweep-topk-49.
+/// Rows: sweep-topk-48-of-10000019, sweep-topk-49-of-10000019.
 inline constexpr int most_in_tournament = 48;
 
 /// The teams whose threads the last team loads at once. Row: topk-1e6.
@@ -22,7 +22,7 @@ inline constexpr int leading_teams_at_once = 5;
 inline constexpr int most_steps_alone = 4;
 
 /// The largest k of the strategies that keep the k best in a team's memory.
-/// Rows: sweep-topk-1024 and sweep-topk-1025.
+/// Rows: sweep-topk-1024-of-10000019, sweep-topk-1025-of-10000019.
 inline constexpr int most_shortlisted = 1024;
 
 /// Up to this many candidates, a team counts each one's betters faster than it merges.
@@ -53,7 +53,7 @@ struct SelectTuning {
   index_t most_sieved = tuned::most_shortlisted;
 
   /// A source that needs pieces, yet stays in the cache, is searched faster than many winners are
-  /// sieved twice. Rows: sweep-topk-192 and sweep-topk-193, of 100003 and 1000003.
+  /// sieved twice. Rows: sweep-topk-192-of-1000003, sweep-topk-193-of-1000003.
   index_t most_sieved_twice = 192;
   Range items_quicker_by_radix{1 << 15, 1 << 21};
 
