@@ -6,6 +6,8 @@
 #include <winnow/detail/memory/fill.hpp>
 #include <winnow/detail/source/mask_words.hpp>
 
+#include <string>
+
 namespace winnow {
 
 /// A mask of up to 2^42 bits. Like a View, a copy shares the bits of its original.

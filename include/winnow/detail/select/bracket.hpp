@@ -9,7 +9,6 @@
 #include <winnow/detail/select/radix_search.hpp>
 
 #include <atomic>
-#include <cmath>
 #include <optional>
 
 namespace winnow::detail {

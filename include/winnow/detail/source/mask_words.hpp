@@ -3,8 +3,6 @@
 
 #include <winnow/detail/backend/intrinsics.hpp>
 
-#include <string>
-
 namespace winnow::detail {
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr index_t word_count(index_t items) {

@@ -4,6 +4,8 @@
 #include <winnow/detail/memory/scratch.hpp>
 #include <winnow/detail/select/lists/task.hpp>
 
+#include <cmath>
+
 namespace winnow::detail {
 
 /// How many teams share a list. Its pieces' winners are sorted and in the order of the pieces, so
