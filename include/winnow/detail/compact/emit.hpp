@@ -18,7 +18,8 @@ class HitStage {
       Team::is_serial ? tuned::cpu_staged_hits : Warp::lanes * word_bits;
   static constexpr int fetches_in_flight = Team::is_serial ? 1 : Emitter::fetches_in_flight;
 
-  /// Skipping a bank every 64 distances keeps lanes with equal numbers of hits on different banks.
+  /// Pads each 64 entries with one bank of shared memory, so that lanes with equal numbers of hits
+  /// write to different banks.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr unsigned padded(unsigned hit) {
     return Team::has_warps ? hit + hit / 64 * 2 : hit;
   }

@@ -41,7 +41,7 @@ KOKKOS_FORCEINLINE_FUNCTION void report_tally([[maybe_unused]] const Test& test,
   }
 }
 
-/// Whether an earlier kernel has called off the compaction, which then reads and emits nothing.
+/// Whether an earlier kernel has cancelled the compaction, which then reads and emits nothing.
 template <class Marker>
 KOKKOS_FORCEINLINE_FUNCTION bool is_cancelled([[maybe_unused]] const Marker& marker) {
   if constexpr (requires { marker.test.is_cancelled(); }) {

@@ -42,7 +42,7 @@ concept TestsPackedBytes = requires(const Test& test) {
   detail::test_packed(test.predicate, 0U);
 };
 
-/// Shifts the four results in below `bits`. The product lines them up in its top four bits.
+/// Shifts the four results in below `bits`. The product gathers them in its top four bits.
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t append_top_bits(std::uint32_t bits,
                                                           std::uint32_t results) {
   return bits << 4U | ((results & byte_tops) * 0x00204081U) >> 28U;

@@ -21,7 +21,7 @@ struct alignas(64) QueueShard {
 };
 
 /// One counter serves about one request per nanosecond on a GPU, and far fewer on a CPU. So a warp
-/// or thread collects its pushes at its own shard, and moves them to the queue many at a time.
+/// or thread collects its pushes in its own shard, and moves them to the queue many at a time.
 template <class T>
 struct QueueStorage {
   static constexpr int busy = -1;
@@ -34,8 +34,8 @@ struct QueueStorage {
   unsigned shard_count = 0;
   int shard_capacity = 0;
 
-  /// Shards take at most as much memory as the queue. One that is too small for them has few
-  /// pushes.
+  /// Shards take at most as much memory as the queue. A small queue gets none, since it sees too
+  /// few pushes to need them.
   template <class Exec>
   void plan_shards(const Exec& exec, index_t queue_capacity) {
     const DeviceInfo device = device_info(exec);
@@ -82,7 +82,7 @@ struct QueueStorage {
     if (stays) {
       own[held + lanes.rank()] = item;
     } else {
-      // Nobody waits for a shard: those who find theirs busy go straight to the queue.
+      // No thread waits for a busy shard. It writes straight to the queue instead.
       if (held > 0) acquire_taken();
       const index_t slot = drain(lanes, own, max(held, 0), lanes.size()) + lanes.rank();
       if (slot < capacity) items[slot] = item;

@@ -16,7 +16,8 @@ struct TileAsValues {
   /// One batch per thread.
   static constexpr int tile_items = Shape::count * Team::size;
 
-  /// One scan adds up the hits, and above them the tallies of a DeviceBoundTest.
+  /// One scan adds up both the hits and the tallies of a DeviceBoundTest. A tally counts this
+  /// much, which is more than all hits of a tile.
   static constexpr int per_tally = 2 * tile_items;
 
   struct Shared {
@@ -36,7 +37,8 @@ struct TileAsValues {
                                         int /*turn*/, Marked& marked) const {
     const index_t warp_first = index_t{tile} * tile_items + team.rank() / Warp::lanes * Shape::span;
     const T* items = nullptr;
-    // While a team looks back and emits it has no loads in flight, so teams fetch for each other.
+    // While a team looks back and emits it has no loads in flight, so each prefetches a later
+    // tile for the team that will take it.
     marker.items.will_read(
         team, (index_t{tile} + team.count() / tuned::prefetches_per_round) * tile_items,
         tile_items);

@@ -72,7 +72,8 @@ void check_values(const Call<Exec>& call, const S& source, const Values& values)
   call.template check_output<Rank>(values, source);
 }
 
-/// `check_values` has the sentence for a const View or another type, which stays the only error.
+/// Compiles for a const View or another item type too, so that the message of `check_values` is
+/// the only compile error.
 template <Source S, AnyView Value>
 item_t<S>* address_of(const Value& value) {
   return reinterpret_cast<item_t<S>*>(array_of(value).data);

@@ -43,8 +43,8 @@ struct SelectPlan {
   bool ranks_by_counting = false;  ///< the winners of a radix search, instead of sorting them
 };
 
-/// The consecutive items that a warp marks in a compaction. A bracket lets through either all of
-/// their ties with a bound or none, which widens it.
+/// The consecutive items that a warp marks in a compaction. Of those among them that tie with a
+/// bound, a bracket keeps all or none, so it needs room for that many more survivors.
 constexpr index_t longest_run(const DeviceInfo& device) {
   return index_t{tuned::most_spans(device.is_cpu())} * device.lanes * word_bits;
 }

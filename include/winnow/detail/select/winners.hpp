@@ -1,4 +1,4 @@
-// The way of the best candidates into the caller's results.
+// Writes the best candidates to the caller's results.
 #pragma once
 
 #include <winnow/detail/arguments/outputs.hpp>

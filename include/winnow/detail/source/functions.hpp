@@ -50,7 +50,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto call_at(const Function& function, const Point<R
   return function((origin[Dimensions] + point[Dimensions])..., more...);
 }
 
-/// Gives every call the same sentence for a plain function.
+/// Makes every call refuse a plain function with the same message.
 template <class Function>
 constexpr bool is_functor_class() {
   static_assert(std::is_class_v<Function>,
@@ -131,7 +131,8 @@ void require_coordinates_fit(const char* call, const Grid<Rank>& grid) {
   require_coordinates_fit_from<Function, 0, More...>(call, grid);
 }
 
-/// `Computed` has the sentence for a function that cannot be called, which stays the only error.
+/// Compiles for a function that cannot be called too, so that the message of `Computed` is the
+/// only compile error.
 template <class Function, int Rank>
 struct ValueAt {
   using type = int;

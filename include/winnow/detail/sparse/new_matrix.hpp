@@ -1,4 +1,4 @@
-// The making of a result.
+// Allocates the matrix that a call returns.
 #pragma once
 
 #include <winnow/detail/arguments/call.hpp>

@@ -115,7 +115,7 @@ void bucket_in_one_pass(const Exec& exec, const Buckets<Keys, Index>& out) {
   store_offsets(exec, out, firsts.data());
 }
 
-/// Many buckets are too many to write at once, so they take a pass per digit.
+/// A pass can write to only so many buckets at once, so more take a pass per digit.
 template <class Exec, class Keys, class Index>
 void bucket_by_digits(const Exec& exec, const Buckets<Keys, Index>& out) {
   const index_t n = out.indices.size;

@@ -13,7 +13,7 @@ void emit_each(const Call<Exec>& call, const Exec& exec, const S& source,
   static_assert(is_functor_class<Emit>());
   static_assert(std::invocable<const Emit&, index_t, index_t>,
                 "winnow::for_each_hit: the emitter must take a slot and an index");
-  // Neither a slot nor an index is above the last item's.
+  // Both a slot and an index can be as large as the index of the last item.
   require_coordinates_fit<Emit>(call.name(), Grid<2>{{size_of(source), size_of(source)}});
   with_marker(exec, source, predicate, [&](const auto& marker) {
     compact(exec, marker, EmitByFunctor<Emit>{{}, emit}, total);

@@ -13,7 +13,7 @@ namespace winnow::detail {
 struct RowsProblem {
   ItemTraits traits;
   Rows rows;
-  bool is_columnar = false;  ///< the rows of a column lie side by side in memory
+  bool is_columnar = false;  ///< the items of a column lie side by side in memory
 };
 
 enum class RowStrategy {
@@ -48,7 +48,7 @@ struct SegmentsProblem {
   SegmentBounds bounds;
 };
 
-/// The device routes each segment by itself, so the last three are bounds.
+/// The device routes each segment by itself, so the three counts are only upper bounds.
 struct SegmentsPlan {
   Routing routing;
   Splitting splitting;
@@ -63,7 +63,7 @@ SegmentsPlan plan(const SegmentsProblem& problem, const DeviceInfo& device, cons
 struct TasksProblem {
   ItemTraits traits;
   TeamLoad load;
-  std::optional<TeamShape> team{};  ///< unless the plan is to choose it
+  std::optional<TeamShape> team{};  ///< empty to let the plan choose
 };
 
 struct TasksPlan {
@@ -89,7 +89,7 @@ struct SplittingProblem {
   index_t items;  ///< of all lists
   index_t most_k;
   TeamShape team;
-  int pieces_per_team;  ///< were all items in one list
+  int pieces_per_team;  ///< if all items were in one list
 };
 
 Splitting plan_splitting(const SplittingProblem& problem, const DeviceInfo& device,

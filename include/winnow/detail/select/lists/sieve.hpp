@@ -197,7 +197,7 @@ class Sieve {
   }
 
   /// Stores the bits of the items, and leaves it to `make_keys` to turn them into keys. Most lanes
-  /// are idle here, while there all are busy.
+  /// are idle during an append, while `make_keys` keeps all of them busy.
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void append(const Chunk<T, Count>& chunk, std::uint32_t first,
                                           std::uint32_t pending, int slot, int step) const {
