@@ -6,13 +6,28 @@ endfunction()
 
 # Each of these checks itself against a plain loop, so it is a test as well.
 set(demos find_in_matrix search_text cheapest_costs joint_histogram rasterise)
-foreach(example IN LISTS demos ITEMS deposit_charge nearest_neighbours particle_step)
+foreach(example IN LISTS demos ITEMS deposit_charge ghost_deposit lennard_jones nearest_neighbours
+                                   particle_step)
   winnow_add_example(${example})
   if(WINNOW_BUILD_TESTS)
     add_test(NAME example_${example} COMMAND ${example})
     set_tests_properties(example_${example} PROPERTIES LABELS example)
   endif()
 endforeach()
+
+# Its forces have the same bits on a GPU and a CPU only if neither fuses a product with a sum.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(lennard_jones PRIVATE -ffp-contract=off)
+endif()
+if(WINNOW_USES_NVCC)
+  target_compile_options(lennard_jones PRIVATE --fmad=false)
+endif()
+if(WINNOW_BUILD_TESTS AND NOT Kokkos_ENABLE_CUDA)
+  add_test(NAME example_lennard_jones_on_any_threads
+           COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lennard_jones>
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/same_checksum.cmake)
+  set_tests_properties(example_lennard_jones_on_any_threads PROPERTIES LABELS example)
+endif()
 
 # Kokkos warns at each start unless OMP_PROC_BIND is set. The benchmark's figures use this value too.
 foreach(example IN LISTS demos)

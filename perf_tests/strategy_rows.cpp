@@ -72,8 +72,8 @@ void add_strategy_rows() {
   add_per_row<Kokkos::LayoutLeft>("copy", 65536, on_gpu ? 1024 : 2000, no_copy);
   if (!on_gpu) return;
 
-  add_whole_source("sieve", 100'000, 100, [](Tuning& t) { t.select.most_sieved = 0; });
-  add_whole_source("ranking", 1'000'000, 2000,
+  add_whole_source("sieve", 30'000, 64, [](Tuning& t) { t.select.most_sieved = 0; });
+  add_whole_source("ranking", 1'000'000, 4000,
                    [](Tuning& t) { t.select.most_ranked_by_counting = 0; });
   add_per_row("lanes", 32, 4, [](Tuning& t) { t.lists.longest_lane_row = 0; });
   add_per_row("large-teams", 65536, 8000, [](Tuning& t) { t.lists.least_small_teams = 0; });

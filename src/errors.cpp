@@ -1,5 +1,6 @@
 #include <winnow/detail/base/errors.hpp>
 
+#include <cmath>
 #include <stdexcept>
 
 namespace winnow::detail {
@@ -27,10 +28,17 @@ void throw_bins_out_of_range(const char* call, std::int64_t count, const std::st
 }
 
 void throw_target_overflow(const char* call, std::int64_t count, std::int64_t bad_bins,
-                           const std::string& context) {
+                           const std::string& context, double resolution) {
+  const std::string what = resolution == 0
+                               ? "the integer type has wrapped around in " + std::to_string(count) +
+                                     (count == 1 ? " entry " : " entries ")
+                               : "at a resolution of 2^" + std::to_string(std::ilogb(resolution)) +
+                                     ", " + std::to_string(count) +
+                                     (count == 1 ? " value or sum is not finite or does"
+                                                 : " values or sums are not finite or do") +
+                                     " not fit 64 bits, for the entries ";
   throw std::overflow_error(
-      std::string(call) + ": the integer type has wrapped around in " + std::to_string(count) +
-      (count == 1 ? " entry " : " entries ") + context +
+      std::string(call) + ": " + what + context +
       (bad_bins == 0 ? "" : ", but for " + std::to_string(bad_bins) + " whose bin does not exist"));
 }
 

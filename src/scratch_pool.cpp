@@ -28,7 +28,7 @@ std::size_t in_granules(std::size_t bytes) { return (bytes + granule - 1) / gran
 }  // namespace
 
 struct BlockKey {
-  enum class Use { small, small_zeroed, stack };
+  enum class Use { small, small_zeroed, stack, object };
 
   std::type_index spaces;
   std::uint64_t stream;
@@ -39,7 +39,8 @@ struct BlockKey {
       : spaces(request.spaces),
         stream(request.stream.id),
         device(request.stream.device),
-        use(request.bytes > most_small_bytes     ? Use::stack
+        use(request.lifetime == Lifetime::object ? Use::object
+            : request.bytes > most_small_bytes   ? Use::stack
             : request.contents == Contents::zero ? Use::small_zeroed
                                                  : Use::small) {}
 
@@ -128,7 +129,9 @@ class Pool {
   std::size_t bytes() {
     const std::lock_guard<std::mutex> lock(mutex_);
     std::size_t sum = 0;
-    for (const auto& block : blocks_) sum += block.memory.bytes;
+    // What an object holds is its own until it ends.
+    for (const auto& block : blocks_)
+      sum += block.key.use == BlockKey::Use::object && block.leases > 0 ? 0 : block.memory.bytes;
     for (const auto& memory : kept_for_graphs_) sum += memory.bytes;
     return sum;
   }

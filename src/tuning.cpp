@@ -12,7 +12,7 @@ thread_local const Tuning* scoped_tuning = nullptr;
 
 Tuning default_tuning(const DeviceInfo& device) {
   const bool on_cpu = device.is_cpu();
-  return {{on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}};
+  return {{on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}};
 }
 
 ScopedTuning::ScopedTuning(const Tuning& tuning) : tuning_(tuning), outer_(scoped_tuning) {

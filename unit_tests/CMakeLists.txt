@@ -10,5 +10,5 @@ foreach(folder api internal integration)
 endforeach()
 # What CI runs again under WINNOW_PORTABLE_ONLY.
 add_custom_target(portable_tests)
-add_dependencies(portable_tests test_drawn_compact test_drawn_select test_drawn_accumulate
+add_dependencies(portable_tests test_drawn_compact test_drawn_select test_drawn_accumulate test_drawn_stencils
                  test_grouping test_runtime)

@@ -55,4 +55,19 @@ concept PerSegment = std::integral<K> || Source<K>;
 /// Which end of the order a selection takes.
 enum class Direction { smallest, largest };
 
+/// A `Kokkos::Experimental::OffsetView`, whose indices need not start at zero.
+template <class T>
+concept AnyOffsetView = !AnyView<T> && requires(const T& offset_view) {
+  { offset_view.view() } -> AnyView;
+  offset_view.begin(0);
+};
+
+/// What values accumulate into.
+template <class T>
+concept AnyTarget = AnyView<T> || AnyOffsetView<T>;
+
+/// What a body of `scatter` runs over: a number of items, or a Kokkos policy.
+template <class T>
+concept AnyPolicy = IndexNumber<T> || IndexRange<T> || detail::is_team_policy<T>;
+
 }  // namespace winnow

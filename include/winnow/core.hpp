@@ -8,3 +8,4 @@
 #include <winnow/core/predicates.hpp>
 #include <winnow/core/results.hpp>
 #include <winnow/core/scratch.hpp>
+#include <winnow/core/targets.hpp>

@@ -185,28 +185,13 @@ AccumulatePlan plan(const AccumulateProblem& problem, const DeviceInfo& device,
                          : GpuPlanner(problem, device, tuning.accumulate, teams).plan();
 }
 
-AccumulatorPlan plan(const AccumulatorProblem& problem, const DeviceInfo& device,
-                     const Tuning& tuning) {
-  const AccumulateTuning& limits = tuning.accumulate;
-  if (!device.is_cpu()) {
-    const int copies = items_within(part_of(device.cache_bytes, limits.accumulator_cache_share),
-                                    problem.copy_bytes, limits.most_accumulator_copies);
-    return {copies == 1 ? 0 : copies};
-  }
-  const int threads = problem.cpu_threads;
-  if (threads == 1) return {0};
-  if (problem.copy_bytes * threads <= cpu_cached_bytes(device, limits)) return {threads};
-  const index_t listed =
-      listed_within(limits.least_cpu_cached_bytes / threads, problem.partial_bytes, limits);
-  return {0, plan_outbox(listed / 2, threads, problem.partial_bytes, limits)};
-}
-
 ExactPlan plan(const ExactProblem& problem, const DeviceInfo& /*device*/, const Tuning& tuning) {
   const AccumulateTuning& limits = tuning.accumulate;
   constexpr index_t slot_bytes = sizeof(Limbs);
   const index_t for_all_blocks = problem.places * Blocks::count;
   const index_t few = limits.unsurveyed_bytes / slot_bytes;
   const index_t affordable = problem.most_bytes / slot_bytes;
+  if (problem.has_one_block) return {min(min(problem.places, affordable), highest<int>), false};
   const bool is_cheap = for_all_blocks <= max(few, part_of(affordable, limits.unsurveyed_share));
   const index_t wanted =
       is_cheap ? for_all_blocks : max(problem.places * limits.ordinary_blocks, few);

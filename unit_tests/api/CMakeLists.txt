@@ -10,6 +10,8 @@ winnow_add_tests(selection select/select select/select_types select/select_sampl
 winnow_add_tests(lists select/per_row select/per_segment)
 winnow_add_tests(list_sources select/per_row_sources)
 winnow_add_tests(sums accumulate/scatter_add accumulate/scatter accumulate/accumulator)
+winnow_add_tests(targets accumulate/scatter_targets)
+winnow_add_tests(bodies accumulate/scatter_policies accumulate/fixed_point)
 winnow_add_tests(kinds accumulate/scatter_kinds)
 winnow_add_tests(exact_sums accumulate/exact accumulate/overflow)
 winnow_add_tests(histograms accumulate/histogram accumulate/axes)
@@ -17,14 +19,15 @@ winnow_add_tests(histograms accumulate/histogram accumulate/axes)
 # Thread counts that do not divide the work evenly, whatever the machine has.
 winnow_repeat_tests(THREADS 1 TESTS select scatter_add exact accumulator)
 winnow_repeat_tests(THREADS 7 TESTS find append_queue bucket_by select select_sampled per_row
-                    per_segment best_k scatter_add scatter_kinds accumulator exact)
+                    per_segment best_k scatter_add scatter_kinds accumulator exact
+                    scatter_targets scatter_policies fixed_point)
 winnow_repeat_tests(THREADS 1 2 7 ONLY ties
                     TESTS select select_sampled per_row_sources per_segment best_k scatter_kinds)
 
 # These reach each strategy for large inputs.
 winnow_imitate_gpus(find copy_if layouts bucket_by append_queue select select_types select_sampled
                     per_row per_row_sources per_segment scatter_add scatter scatter_kinds exact
-                    overflow histogram)
+                    overflow histogram scatter_targets fixed_point)
 
 foreach(folder differential misuse ${WINNOW_LAYERS})
   add_subdirectory(${folder})

@@ -6,7 +6,7 @@ cmake_minimum_required(VERSION 3.25)
 set(layers
     detail/traits.hpp concepts.hpp detail/base/ detail/backend/ detail/tuning/ detail/memory/
     detail/source/ detail/arguments/ core/ core.hpp detail/primitives/ detail/compact/
-    detail/select/ detail/exact/ detail/accumulate/ detail/histogram/
+    detail/select/ detail/exact/ detail/accumulate/ detail/scatter/ detail/histogram/
     compact/ compact.hpp select/ select.hpp accumulate/ accumulate.hpp winnow.hpp
     detail/mpi/ mpi/ mpi.hpp)
 # The public matrix types lie between their trait and the engines that make them.

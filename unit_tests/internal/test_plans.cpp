@@ -165,6 +165,42 @@ TEST_CASE("an accumulation fits the team's memory, and its spool the spare bytes
   });
 }
 
+TEST_CASE("the cells of a body's targets fit the team's memory together") {
+  for_drawn_sizes([](const DeviceInfo& device, const auto& size) {
+    const int partial_bytes = 4 << (size(3) - 1);
+    const TargetProblem problem{size(Index{1} << 32),
+                                partial_bytes == 16 ? Blocks::count : 1,
+                                size(8) - 1,
+                                partial_bytes,
+                                min(partial_bytes, 12),
+                                true,
+                                static_cast<int>(size(40)),
+                                size(Index{1} << 34),
+                                16};
+    CAPTURE(problem.slots, problem.partial_bytes, problem.targets, *problem.items);
+    const TargetPlan chosen = plan_on(device, problem);
+    const CellsPlan& cells = chosen.cells;
+    REQUIRE(device.is_cpu() == (chosen.pages > 0));
+    if (cells.kind == CellKind::none) return;
+    REQUIRE(chunk_header_bytes + problem.targets * (cells_header_bytes + cells.bytes) <=
+            device.team_memory(tuned::scatter_team));
+    REQUIRE(in_whole_rows(cells.private_cells) * partial_bytes <= cells.bytes);
+    REQUIRE(cells.lines * ((problem.cell_bytes << tuned::line_bits) + 4) <= cells.bytes);
+    REQUIRE(cells.runs * tuned::scatter_team.size * (partial_bytes + 4) <= cells.bytes);
+    REQUIRE(
+        (cells.kind == CellKind::table ? cells.lines > 0 : cells.private_cells >= problem.slots));
+  });
+}
+
+TEST_CASE("forces need no cells, and the moments of cells get a table") {
+  const auto kind = [](Index rows, Index items) {
+    return plan_on(h100, TargetProblem{3 * rows, 1, 3, 8, 12, true, 1, items}).cells.kind;
+  };
+  CHECK(kind(1'000'000, 900'000) == CellKind::none);
+  CHECK(kind(1'000'000, 20'000'000) == CellKind::table);
+  CHECK(kind(100, 20'000'000) == CellKind::private_bins);
+}
+
 TEST_CASE("a scoped tuning holds for its scope alone") {
   const auto strategy = [] { return plan_for(Host(), SelectProblem{floats, 1000, 10}).strategy; };
   Tuning tuning = default_tuning(cpu);

@@ -1,104 +1,107 @@
 // Accumulator: accumulation inside kernels that the user launches.
 #pragma once
 
-#include <winnow/detail/accumulate/accumulator/strategies.hpp>
-#include <winnow/detail/accumulate/checks.hpp>
+#include <winnow/detail/base/host_owner.hpp>
+#include <winnow/detail/scatter/kept_state.hpp>
 
 namespace winnow {
 
-/// Takes the place of a `ScatterView` over `target`, a View of rank 1 or 2. Capture it by value,
-/// call `add` in any number of kernels on Exec, and then `finish`. Copies share their state. The
-/// target must be left alone from the first `add` until `finish` has run.
-template <AnyView View, Operator Op = Sum, ExecutionSpace Exec = typename View::execution_space>
+/// Takes the place of a `ScatterView` over a target of rank 1 to 4. Capture it by value, call `add`
+/// in any number of kernels on Exec, and then `finish`. Copies share their state. The target must
+/// be left alone from the first `add` until `finish` has run.
+template <AnyTarget Target, Operator Op = Sum,
+          ExecutionSpace Exec = typename Target::execution_space>
 class Accumulator {
-  using T = item_t<View>;
-  using Real = detail::real_t<T>;
-  using Strategy = std::conditional_t<detail::is_cpu<Exec>, detail::ByThreads<Real, Op, Exec>,
-                                      detail::ByWarps<Real, Op, Exec>>;
+  using T = detail::entry_t<Target>;
+  using Totals = detail::totals_t<detail::real_t<T>, Op>;
+  using Route = detail::route_t<Exec, Totals>;
+  using State = detail::KeptState<Exec, Target, Op>;
 
  public:
-  /// Allocates, and enqueues the initialisation on `exec`.
-  Accumulator(const Exec& exec, const View& target, Op /*op*/ = {})
-      : Accumulator(detail::Call<Exec>("winnow::Accumulator"), exec, target, target.use_count()) {}
+  /// A placeholder, to be assigned or rebound before any other use.
+  Accumulator() = default;
 
-  /// Combines `value` into an entry of the target. One that does not exist is counted, and `finish`
-  /// reports it.
-  template <class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Value& value) const {
-    static_assert(detail::view_rank<View> == 1,
-                  "winnow::Accumulator: a target of rank 2 needs add(bin, column, value)");
-    add(bin, first_column, value);
+  /// Enqueues the initialisation on `exec`. Its memory comes from the library's scratch, so making
+  /// one in each time step allocates only the first time.
+  Accumulator(const Exec& exec, const Target& target, Op op = {}) {
+    const detail::Call<Exec> call("winnow::Accumulator");
+    detail::check_targets<Op>(call, target);
+    bind(call, exec, target, op);
   }
 
-  template <class Bin, class Column, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Column& column,
-                                       const Value& value) const {
-    Intake intake(*this);
-    if constexpr (detail::view_rank<View> == 1 && !detail::is_complex<T> &&
-                  std::same_as<Column, FirstColumn>) {
-      intake.add(detail::to_bin(bin), detail::taken_by<T, Op>(value));
-    } else {
-      intake.add(detail::to_bin(bin), detail::to_bin(column), detail::taken_by<T, Op>(value));
-    }
-    intake.bad_bins().add_to(bad_bins_.data());
+  /// Turns to another target, or to the same one after it has been resized, and reuses its memory.
+  /// Values that wait for `finish` first go to the old target, and their errors to the next
+  /// `finish`. Copies that were made before stay with the old target.
+  void rebind(const Exec& exec, const Target& target) {
+    rebind(exec, target, state_.is_empty() ? Op{} : state_->op());
   }
 
-  /// Completes the target, waits for `exec`, and is then ready for more. Throws `std::out_of_range`
-  /// if an entry did not exist; all other values have arrived. With the rank-0 View `rejected` it
-  /// only enqueues, and writes their number there, or the largest that the View can hold.
-  /// Throws `std::invalid_argument` if no one else holds the target, as after `Kokkos::resize`.
+  void rebind(const Exec& exec, const Target& target, Op op) {
+    const detail::Call<Exec> call("winnow::Accumulator::rebind");
+    detail::check_targets<Op>(call, target);
+    if (state_.is_empty()) return bind(call, exec, target, op);
+    const detail::Scratch<detail::ScatterErrors, Exec> errors(exec, 1);
+    state_->fold(exec);
+    detail::launch_range(exec, "winnow::scatter::carry_errors", 1,
+                         detail::CarryErrors{target_.errors, errors.data()});
+    *this = Accumulator();
+    bind(call, exec, target, op);
+    detail::launch_range(exec, "winnow::scatter::carry_errors", 1,
+                         detail::CarryErrors{errors.data(), target_.errors});
+  }
+
+  /// As for a Sink. An add whose entry does not exist is counted, and `finish` reports it.
+  template <class... IndicesAndValue>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const IndicesAndValue&... arguments) const {
+    static_assert(
+        sizeof...(arguments) == rank + 1 || (rank == 1 && sizeof...(arguments) == 3),
+        "winnow::Accumulator: add takes one index per dimension of the target, and then a value");
+    with_intake([&](auto& intake) { intake.add(arguments...); });
+  }
+
+  template <class... IndicesAndRow>
+  KOKKOS_FORCEINLINE_FUNCTION void add_row(const IndicesAndRow&... arguments) const {
+    static_assert(
+        sizeof...(arguments) == rank,
+        "winnow::Accumulator: add_row takes all indices but the last, and then a Kokkos::Array");
+    with_intake([&](auto& intake) { intake.add_row(arguments...); });
+  }
+
+  /// Completes the target, and is then ready for more. It waits, throws and takes `rejected` as
+  /// `scatter` does. Throws `std::invalid_argument` if there is no target, or if no one else holds
+  /// it, as after `Kokkos::resize`.
   template <AnyView... Rejected>
   requires(sizeof...(Rejected) <= 1) void finish(const Exec& exec,
                                                  const Rejected&... rejected) const {
     const detail::Call<Exec> call("winnow::Accumulator::finish");
-    // Each copy of this object holds both Views once.
-    if (holds_target_ && view_.use_count() <= bad_bins_.use_count()) {
-      call.refuse("no one else holds the target, " + detail::describe(view_) +
-                  "; after resizing or replacing it, make a new Accumulator");
-    }
-    (call.template check_index_output<0>(rejected, 0, view_), ...);
-    detail::report_errors(
-        call, exec, view_,
-        [&](const detail::ErrorReport& report) {
-          strategy_.finish(exec, {bad_bins_.data(), report});
-        },
-        rejected...);
+    if (state_.is_empty())
+      call.refuse("the Accumulator was default-constructed, and has no target");
+    state_->finish(call, exec, detail::rejected_or_throw(rejected...));
   }
 
  private:
-  enum FirstColumn { first_column };
+  static constexpr std::size_t rank = detail::target_rank<Target>;
 
-  class Intake : public detail::BinChecks<Intake> {
-   public:
-    KOKKOS_FORCEINLINE_FUNCTION explicit Intake(const Accumulator& owner)
-        : detail::BinChecks<Intake>(owner.strategy_.layout()), strategy_(owner.strategy_) {}
+  void bind(const detail::Call<Exec>& call, const Exec& exec, const Target& target, Op op) {
+    state_ = detail::HostOwner<State>::make(call, exec, target, op);
+    target_ = state_->state().kernel_target();
+  }
 
-    template <class Number>
-    KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, std::int64_t place, Number number) const {
-      strategy_.add(is_valid, place, static_cast<detail::total_t<T, Op>>(number));
-    }
-
-   private:
-    const Strategy& strategy_;
-  };
-
-  Accumulator(const detail::Call<Exec>& call, const Exec& exec, const View& target, int holders)
-      : view_((detail::check_target<Op>(call, target), target)),
-        holds_target_(view_.use_count() > holders),
-
-        strategy_(call, exec, detail::target_of(target)),
-        bad_bins_(detail::allocate<decltype(bad_bins_)>(exec, call.label("bad_bins"))) {
-    detail::launch_range(exec, "winnow::accumulate::start", 1,
-                         detail::Fill<detail::BadBins>{bad_bins_.data(), {}});
+  template <class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void with_intake(const Use& use) const {
+    if (target_.errors == nullptr) [[unlikely]]
+      Kokkos::abort("winnow::Accumulator: it was default-constructed, and has no target");
+    Route route(target_);
+    detail::ScatterIntake<T, Op, Route> intake(detail::with_constants<Target>(target_.indices),
+                                               target_.errors, route);
+    use(intake);
+    intake.close();
   }
 
   // Keep these small. Kokkos passes a lambda of over 512 bytes through constant memory, which waits
   // for earlier kernels and cannot be captured in a graph.
-  View view_;
-  bool
-      holds_target_;  ///< an unmanaged View may tell the holders of its memory, but is none of them
-  Strategy strategy_;
-  Kokkos::View<detail::BadBins, typename Exec::memory_space> bad_bins_;
+  detail::kernel_target_t<Exec, Totals> target_;
+  detail::HostOwner<State> state_;
 };
 
 }  // namespace winnow

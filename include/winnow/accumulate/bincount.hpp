@@ -19,25 +19,30 @@ detail::vector_t<std::int64_t, Exec> bincount(const Exec& exec, const Bins& bins
   detail::launch_range(exec, "winnow::accumulate::start", n_bins,
                        detail::Fill<std::int64_t>{counts.data(), 0});
   detail::throw_on_bad_bins_in(call, exec, bins, n_bins, [&](const auto& report) {
-    detail::count_bins(exec, bins, counts, report);
+    detail::count_bins(call.name(), exec, bins, counts, report);
   });
   return counts;
 }
 
-/// Adds to `counts`, and otherwise behaves as `scatter_add`. Throws `std::invalid_argument` if the
-/// type of `counts` cannot hold the number of items. A count that wraps around nonetheless gives
-/// `std::overflow_error`, or counts in `rejected`.
-template <ExecutionSpace Exec, Source Bins, AnyView Counts, AnyView... Rejected>
+/// Adds to `counts`, of rank 1 to 4, and otherwise behaves as `scatter_add`. Throws
+/// `std::invalid_argument` if the type of `counts` cannot hold the number of items. A count that
+/// wraps around nonetheless gives `std::overflow_error`, or counts in `rejected`.
+template <ExecutionSpace Exec, Source Bins, AnyTarget Counts, AnyView... Rejected>
 requires(sizeof...(Rejected) <= 1) void bincount(const Exec& exec, const Bins& bins,
                                                  const Counts& counts,
                                                  const Rejected&... rejected) {
   const detail::Call<Exec> call("winnow::bincount");
-  detail::check_bins(call, bins);
-  call.template check_index_output<1>(counts, detail::size_of(bins), bins);
-  (call.template check_index_output<0>(rejected, detail::size_of(bins), bins, counts), ...);
-  detail::report_errors(
-      call, exec, counts,
-      [&](const auto& report) { detail::count_bins(exec, bins, counts, report); }, rejected...);
+  constexpr int rank = detail::target_rank<Counts>;
+  static_assert(rank >= 1 && rank <= detail::most_target_rank,
+                "winnow: a target needs a rank from 1 to 4");
+  const auto& view = detail::plain_view(counts);
+  const std::int64_t items = detail::check_bins_for<rank>(call, bins, counts);
+  call.template check_index_output<rank>(view, items, bins);
+  (call.template check_index_output<0>(rejected, items, bins, view), ...);
+  detail::report_errors<rank>(
+      call, exec, counts, 0,
+      [&](const auto& report) { detail::count_bins(call.name(), exec, bins, counts, report); },
+      rejected...);
 }
 
 }  // namespace winnow

@@ -11,34 +11,37 @@ template <ExecutionSpace Exec, Source Xs, Source Ys, Axis XAxis, Axis YAxis>
 detail::histogram2d_t<detail::NoWeights, Exec> histogram2d(const Exec& exec, const Xs& xs,
                                                            const Ys& ys, const XAxis& x_axis,
                                                            const YAxis& y_axis) {
-  return detail::new_histogram2d<Sum>(exec, detail::plane_of(xs, ys, x_axis, y_axis),
-                                      detail::NoWeights{});
+  return detail::new_histogram2d(Sum{}, exec, detail::plane_of(xs, ys, x_axis, y_axis),
+                                 detail::NoWeights{});
 }
 
 template <ExecutionSpace Exec, Source Xs, Source Ys, Axis XAxis, Axis YAxis, Source Weights,
-          std::same_as<Exact>... Mode>
-detail::histogram2d_t<Weights, Exec> histogram2d(const Exec& exec, const Xs& xs, const Ys& ys,
-                                                 const XAxis& x_axis, const YAxis& y_axis,
-                                                 const Weights& weights, Mode... /*exact*/) {
-  return detail::new_histogram2d<detail::sum_t<Mode...>>(
-      exec, detail::plane_of(xs, ys, x_axis, y_axis), weights);
+          Repeatable... Mode>
+requires(sizeof...(Mode) <=
+         1) detail::histogram2d_t<Weights, Exec> histogram2d(const Exec& exec, const Xs& xs,
+                                                             const Ys& ys, const XAxis& x_axis,
+                                                             const YAxis& y_axis,
+                                                             const Weights& weights, Mode... mode) {
+  return detail::new_histogram2d(detail::sum_or(mode...), exec,
+                                 detail::plane_of(xs, ys, x_axis, y_axis), weights);
 }
 
 template <ExecutionSpace Exec, Source Xs, Source Ys, Axis XAxis, Axis YAxis, AnyView Counts,
           AnyView Outliers>
 void histogram2d(const Exec& exec, const Xs& xs, const Ys& ys, const XAxis& x_axis,
                  const YAxis& y_axis, const Counts& counts, const Outliers& outliers) {
-  detail::add_histogram2d<Sum>(exec, detail::plane_of(xs, ys, x_axis, y_axis), detail::NoWeights{},
-                               counts, outliers);
+  detail::add_histogram2d(Sum{}, exec, detail::plane_of(xs, ys, x_axis, y_axis),
+                          detail::NoWeights{}, counts, outliers);
 }
 
 template <ExecutionSpace Exec, Source Xs, Source Ys, Axis XAxis, Axis YAxis, Source Weights,
-          AnyView Counts, AnyView Outliers, std::same_as<Exact>... Mode>
-void histogram2d(const Exec& exec, const Xs& xs, const Ys& ys, const XAxis& x_axis,
-                 const YAxis& y_axis, const Weights& weights, const Counts& counts,
-                 const Outliers& outliers, Mode... /*exact*/) {
-  detail::add_histogram2d<detail::sum_t<Mode...>>(exec, detail::plane_of(xs, ys, x_axis, y_axis),
-                                                  weights, counts, outliers);
+          AnyView Counts, AnyView Outliers, Repeatable... Mode>
+requires(sizeof...(Mode) <= 1) void histogram2d(const Exec& exec, const Xs& xs, const Ys& ys,
+                                                const XAxis& x_axis, const YAxis& y_axis,
+                                                const Weights& weights, const Counts& counts,
+                                                const Outliers& outliers, Mode... mode) {
+  detail::add_histogram2d(detail::sum_or(mode...), exec, detail::plane_of(xs, ys, x_axis, y_axis),
+                          weights, counts, outliers);
 }
 
 }  // namespace winnow

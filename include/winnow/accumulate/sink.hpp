@@ -1,42 +1,34 @@
 // Sink: where one thread of `scatter` puts its contributions.
 #pragma once
 
-#include <winnow/detail/accumulate/checks.hpp>
-#include <winnow/detail/accumulate/cpu/thread_funnel.hpp>
-#include <winnow/detail/accumulate/gpu/team_funnel.hpp>
+#include <winnow/detail/scatter/sink_base.hpp>
 
 namespace winnow {
 
-/// The last parameter of a `scatter` body, for a target of T under Op. It has this type on every
-/// back end and under every strategy.
-template <class T, Operator Op = Sum>
-class Sink {
-  using OnCpu = detail::Intake<detail::ThreadFunnel<detail::rule_t<T, Op>>>;
-  using OnGpu = detail::Intake<detail::TeamFunnel<detail::rule_t<T, Op>>>;
+/// The parameter of a body for a target of T under Op. An add whose entry does not exist writes
+/// nothing, and the call reports it. A sink belongs to one thread, and to one run of the body.
+template <class T, class Op = Sum>
+class Sink : detail::SinkBase<T, Op> {
+  static_assert(Operator<Op>,
+                "winnow::Sink: the second parameter must be an operator, such as winnow::Sum");
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION explicit Sink(OnCpu& intake) : intake_(&intake) {}
-  KOKKOS_FORCEINLINE_FUNCTION explicit Sink(OnGpu& intake) : intake_(&intake) {}
-  Sink(const Sink&) = delete;
-  Sink& operator=(const Sink&) = delete;
-  ~Sink() = default;
+  template <class Intake>
+  requires(!std::same_as<Intake, Sink>) KOKKOS_FORCEINLINE_FUNCTION explicit Sink(Intake& intake)
+      : detail::SinkBase<T, Op>(intake) {}
 
-  /// Combines `value` into an entry of the target. One that does not exist is counted, and the call
-  /// reports it.
-  template <class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Value& value) {
-    add(bin, 0, value);
+  /// `add(i, j, ..., value)` combines a value into the entry with one index per dimension.
+  template <class... IndicesAndValue>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const IndicesAndValue&... arguments) const {
+    this->intake().add(arguments...);
   }
 
-  template <class Bin, class Column, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Bin& bin, const Column& column, const Value& value) {
-    using Intake = std::conditional_t<detail::is_device_code, OnGpu, OnCpu>;
-    static_cast<Intake*>(intake_)->add(detail::to_bin(bin), detail::to_bin(column),
-                                       detail::taken_by<T, Op>(value));
+  /// `add_row(i, ..., row)` takes every index but the last, and a `Kokkos::Array` with a value for
+  /// each entry of the last dimension. A GPU sends a row sooner than its values one by one.
+  template <class... IndicesAndRow>
+  KOKKOS_FORCEINLINE_FUNCTION void add_row(const IndicesAndRow&... arguments) const {
+    this->intake().add_row(arguments...);
   }
-
- private:
-  void* intake_;
 };
 
 }  // namespace winnow

@@ -50,6 +50,8 @@ Computed<2, Function> computed(std::int64_t rows, std::int64_t columns, const Fu
 /// coordinates that `function` saw.
 template <IndexRange Policy, class Function>
 auto computed(const Policy& policy, const Function& function) {
+  static_assert(std::is_void_v<typename Policy::work_tag>,
+                "winnow::computed: the policy must not have a work tag");
   const auto grid = detail::grid_of_policy("winnow::computed", policy);
   return Computed<decltype(grid)::rank, Function, true>(grid, function);
 }

@@ -51,13 +51,32 @@ struct Or {
   }
 };
 
-template <class T>
-concept Operator =
-    std::same_as<T, Sum> || std::same_as<T, Min> || std::same_as<T, Max> || std::same_as<T, Or>;
-
-/// As the last argument of a sum: each bin becomes the true sum of its old value and its items,
-/// rounded once.
-struct Exact {};
+/// A sum in which each bin becomes the true sum of its old value and its items, rounded once.
+struct Exact {
+  template <class T>
+  static constexpr bool accepts = Sum::accepts<T>;
+};
 inline constexpr Exact exact{};
+
+/// A sum of integers, in units of a resolution. `fixed_point` makes one.
+struct FixedPoint {
+  template <class T>
+  static constexpr bool accepts = Sum::accepts<T>&& std::floating_point<detail::real_t<T>>;
+
+  double resolution = 0;
+};
+
+/// Each value is rounded to the nearest multiple of `resolution`, ties to even. Those add as 64-bit
+/// integers, and their sum is added once to the target, so its bits do not depend on any order.
+/// Throws `std::invalid_argument` unless the resolution is a power of two from 2^-960 to 2^960.
+FixedPoint fixed_point(double resolution);
+
+/// The last argument of a sum whose bits must not depend on the order of its items.
+template <class T>
+concept Repeatable = std::same_as<T, Exact> || std::same_as<T, FixedPoint>;
+
+template <class T>
+concept Operator = std::same_as<T, Sum> || std::same_as<T, Min> || std::same_as<T, Max> ||
+    std::same_as<T, Or> || Repeatable<T>;
 
 }  // namespace winnow

@@ -34,6 +34,11 @@ template <class... Traits>
 inline constexpr bool is_md_range_policy<Kokkos::MDRangePolicy<Traits...>> = true;
 
 template <class T>
+inline constexpr bool is_team_policy = false;
+template <class... Traits>
+inline constexpr bool is_team_policy<Kokkos::TeamPolicy<Traits...>> = true;
+
+template <class T>
 inline constexpr bool is_bin_edges = requires {
   typename T::impl_edges_type;
 };

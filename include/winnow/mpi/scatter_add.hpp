@@ -8,18 +8,18 @@ namespace winnow::mpi {
 /// Adds the values of all ranks, once, to each rank's target. Throws `std::invalid_argument`,
 /// before writing, where the call for one process does and if the targets differ in shape or type.
 /// Throws `std::out_of_range`, after adding all other items, if a bin does not exist.
-template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyTarget Target>
 void scatter_add(MPI_Comm comm, const Exec& exec, const Bins& bins, const Values& values,
                  const Target& target) {
-  detail::scatter_add_of_all<Sum>(comm, exec, bins, values, target);
+  detail::scatter_add_of_all(Sum{}, comm, exec, bins, values, target);
 }
 
-/// Each bin becomes the true sum of its old value and the items of all ranks, rounded once.
-/// Throws `std::overflow_error` if one of an integer target wraps around.
-template <ExecutionSpace Exec, Source Bins, Source Values, AnyView Target>
+/// With `exact` or a `fixed_point`, the bits do not depend on which rank has which item. Throws
+/// `std::overflow_error` where the call for one process does.
+template <ExecutionSpace Exec, Source Bins, Source Values, AnyTarget Target, Repeatable Mode>
 void scatter_add(MPI_Comm comm, const Exec& exec, const Bins& bins, const Values& values,
-                 const Target& target, Exact /*exact*/) {
-  detail::scatter_add_of_all<Exact>(comm, exec, bins, values, target);
+                 const Target& target, Mode mode) {
+  detail::scatter_add_of_all(mode, comm, exec, bins, values, target);
 }
 
 }  // namespace winnow::mpi

@@ -18,21 +18,22 @@ detail::crs::chosen_matrix_t<Named, Values, Exec> assemble(const Exec& exec, std
                                                            const Columns& columns,
                                                            const Values& values) {
   using namespace detail::crs;
-  return assemble_triplets<chosen_matrix_t<Named, Values, Exec>, Summation::in_order>(
-      exec, {n_rows, n_columns}, rows, columns, values);
+  return assemble_triplets<chosen_matrix_t<Named, Values, Exec>>(Sum{}, exec, {n_rows, n_columns},
+                                                                 rows, columns, values);
 }
 
-/// Each entry is the true sum of its triplets, rounded once, whatever their order.
-/// Throws `std::overflow_error` if an integer entry cannot hold it.
+/// With `exact`, each entry is the true sum of its triplets, rounded once. With that or a
+/// `fixed_point`, their order does not matter. Throws `std::overflow_error` if an integer entry
+/// cannot hold its sum, or a value or sum does not fit the `fixed_point`.
 template <detail::crs::MatrixOrDefault Named = void, ExecutionSpace Exec, Source Rows,
-          Source Columns, Source Values>
+          Source Columns, Source Values, Repeatable Mode>
 detail::crs::chosen_matrix_t<Named, Values, Exec> assemble(const Exec& exec, std::int64_t n_rows,
                                                            std::int64_t n_columns, const Rows& rows,
                                                            const Columns& columns,
-                                                           const Values& values, Exact /*exact*/) {
+                                                           const Values& values, Mode mode) {
   using namespace detail::crs;
-  return assemble_triplets<chosen_matrix_t<Named, Values, Exec>, Summation::exact>(
-      exec, {n_rows, n_columns}, rows, columns, values);
+  return assemble_triplets<chosen_matrix_t<Named, Values, Exec>>(mode, exec, {n_rows, n_columns},
+                                                                 rows, columns, values);
 }
 
 }  // namespace winnow::sparse

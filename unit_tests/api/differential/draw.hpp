@@ -126,11 +126,12 @@ inline Index setting(const char* name, Index usual) {
   return text == nullptr ? usual : std::stoll(text);
 }
 
-/// Each case is `Check<Exec, Kind>::run(draw)`, for one of the Kinds.
+/// Each case is `Check<Exec, Kind>::run(draw)`, for one of the Kinds. Of cases that take long, only
+/// one in `thinning` runs.
 template <class Exec, template <class, class> class Check, class... Kinds>
-void run_cases() {
+void run_cases(Index thinning = 1) {
   const Index first = setting("WINNOW_FIRST_CASE", 0);
-  for (Index number = first; number < first + setting("WINNOW_CASES", 600); ++number) {
+  for (Index number = first; number < first + setting("WINNOW_CASES", 600); number += thinning) {
     CAPTURE(number);
     Draw draw(number);
     using Run = void (*)(Draw&);

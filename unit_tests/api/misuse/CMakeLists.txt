@@ -12,7 +12,7 @@ function(winnow_add_misuse name sentence)
   add_test(NAME misuse_${name} COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
                                        --config $<CONFIG> --target misuse_${name})
   set_tests_properties(misuse_${name} PROPERTIES LABELS misuse RESOURCE_LOCK build_tree COST 50
-    PASS_REGULAR_EXPRESSION "error:[^\n]*winnow[a-z_:]*: ${sentence}"
+    PASS_REGULAR_EXPRESSION "error:[^\n]*winnow[A-Za-z_:]*: ${sentence}"
     FAIL_REGULAR_EXPRESSION ": error.*: error")
 endfunction()
 
@@ -23,6 +23,8 @@ winnow_add_misuse(lossy_target "an integer target cannot take floating-point val
 winnow_add_misuse(wrong_rank "selection per row needs a source of rank 2")
 winnow_add_misuse(wrong_value "the View of selected values needs the item type of the source")
 winnow_add_misuse(wrong_arity "the function must take one integer per dimension")
+winnow_add_misuse(wrong_sink "the body must take any work tag")
+winnow_add_misuse(missing_index "add takes one index per dimension of the target")
 if(Kokkos_ENABLE_CUDA)
   winnow_add_misuse(host_source "the execution space cannot reach the memory of this source")
   winnow_add_misuse(host_output "the execution space cannot reach the memory of this output")

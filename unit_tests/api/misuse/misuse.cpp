@@ -17,6 +17,12 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*
   winnow::kth_smallest(exec, values, 3, count);
 #elif defined(WRONG_ARITY)
   winnow::computed(3, 3, [](int i) { return i; });
+#elif defined(WRONG_SINK)
+  winnow::scatter(
+      exec, 3, values, winnow::Max{},
+      KOKKOS_LAMBDA(int i, winnow::Sink<float>& sink) { sink.add(i, 1); });
+#elif defined(MISSING_INDEX)
+  winnow::Accumulator(exec, Kokkos::View<float***>()).add(0, 0, 1);
 #elif defined(HOST_SOURCE)
   winnow::argmin(exec, Kokkos::View<float*, Kokkos::HostSpace>());
 #elif defined(HOST_OUTPUT)

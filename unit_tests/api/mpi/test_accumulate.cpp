@@ -1,5 +1,5 @@
 // Sums over all ranks give the serial result for the concatenated input.
-#include "exact_support.hpp"
+#include "grid_support.hpp"
 #include "mpi_support.hpp"
 #include "sums_support.hpp"
 
@@ -100,6 +100,42 @@ SPACE_TEST("Rows reach targets whose layout differs from rank to rank, and integ
                                                            share.last - share.first, columns),
                    Strided(memory.data(), Kokkos::LayoutStride(7, bin_step, columns, column_step)));
   CHECK(identical(to_vector(memory), expected));
+}
+
+SPACE_TEST("Fixed-point sums reach a grid with ghost cells, whatever its layout on each rank") {
+  Script script{{{-1, -2, 0}, {4, 5, 6}}};
+  const auto values = spread_values<double>(900, -12, 8);
+  for (const Index corner : random_items<Index>(900, 0, 119))
+    script.add_item(corner, {1, 1, 1}, [&] { return values[script.items()]; });
+  std::vector<int> indices;
+  for (const Add& add : script.adds) indices.insert(indices.end(), add.at, add.at + 3);
+  const Share share(900, Split::uneven);
+  const auto bins =
+      to_matrix<TestType, Kokkos::LayoutRight>(share.of(indices, 3), share.last - share.first, 3);
+  const auto add_to = [&](const auto& grid, double resolution) {
+    mpi::scatter_add(world, TestType(), bins, to_view<TestType>(share.of(values)), grid,
+                     winnow::fixed_point(resolution));
+    return entries_of(grid.view());
+  };
+  const auto sums = rank_in() % 2 == 0
+                        ? add_to(script.box.grid<double, TestType>(), 0x1p-8)
+                        : add_to(script.box.grid<double, TestType, Kokkos::LayoutLeft>(), 0x1p-8);
+  CHECK(identical(sums, script.fixed_sums(0x1p-8)));
+
+  if (ranks_in() == 1) return;
+  CHECK_THROWS_AS(add_to(script.box.grid<double, TestType>(), rank_in() == 0 ? 1 : 2),
+                  std::invalid_argument);
+  script.box.begins[2] = rank_in();
+  CHECK_THROWS_AS(add_to(script.box.grid<double, TestType>(), 1), std::invalid_argument);
+}
+
+SPACE_TEST("A fixed-point value that does not fit on one rank throws on all") {
+  const auto total = to_view<TestType, double>({0});
+  const auto value = to_view<TestType, double>({rank_in() == 0 ? 1e30 : 2});
+  CHECK_THROWS_AS(mpi::scatter_add(world, TestType(), to_view<TestType, int>({0}), value, total,
+                                   winnow::fixed_point(1)),
+                  std::overflow_error);
+  CHECK(to_vector(total)[0] == 2 * (ranks_in() - 1));
 }
 
 SPACE_TEST("Exact bins have the serial bits however the items are split") {
@@ -300,7 +336,10 @@ SPACE_TEST("Wrong arguments on one rank leave every target untouched") {
   CHECK(message_of([&] {
           if (is_last) mpi::scatter_add(world, exec, bins, values, wide, winnow::exact);
           if (!is_last) mpi::scatter_add(world, exec, bins, values, target);
-        }).ends_with("the use of winnow::exact, differs between rank 0 and " + last));
+        })
+            .ends_with(
+                "the use of winnow::exact or winnow::fixed_point, differs between rank 0 and " +
+                last));
   CHECK(to_vector(target) == std::vector<float>(target.size()));
   CHECK(to_vector(wide) == std::vector<double>(2));
 }

@@ -71,6 +71,17 @@ SPACE_TEST("assemble keeps zeros, and with exact loses nothing to cancellation")
               Listed<double>{3, 2, {{0, 1, -0.0}, {1, 1, 0}, {2, 1, 1}}}));
 }
 
+SPACE_TEST("assemble rounds each triplet to a fixed point, in short runs and in long ones") {
+  for (const int repeats : {1, 3, 300}) {
+    Listed<double> listed{1, 1, {}};
+    listed.triplets.assign(repeats, {0, 0, 0.7});
+    CHECK(holds(assembled<TestType>(listed, winnow::fixed_point(0.5)),
+                Listed<double>{1, 1, {{0, 0, 0.5 * repeats}}}));
+    listed.triplets[0].value = 1e30;
+    CHECK_THROWS_AS(assembled<TestType>(listed, winnow::fixed_point(0.5)), std::overflow_error);
+  }
+}
+
 SPACE_TEST("assemble lets integers wrap around, but throws for that with exact") {
   for (const int repeats : {2, 300}) {
     CAPTURE(repeats);

@@ -4,6 +4,8 @@
 
 #include <winnow/accumulate.hpp>
 
+#include <span>
+
 namespace test {
 
 /// Whole numbers, whose sums do not depend on their order, and which carry between words.
@@ -207,38 +209,19 @@ TEST_CASE("exact sums of many bins and binades") {
             .has("accumulate::through_cache"));
 }
 
-TEST_CASE("scatter takes a body whose lanes diverge") {
-  for (const Index slots : {100, 100'000}) {
-    auto bins = random_items<int>(30'000, 0, slots - 1);
-    std::sort(bins.begin(), bins.begin() + 15'000);
-    const Additions<double> additions{bins, slots};
-    const Kernels kernels = Emulation().run([&] {
-      const Vector<double, Host> totals("totals", slots);
-      winnow::scatter(Host(), Range<Host>(0, 10'000), totals, winnow::Sum{},
-                      [&](Index i, winnow::Sink<double>& sink) {
-                        // Of each four threads, the first adds nothing and the last six values.
-                        const Index first = i / 4 * 12 + i % 4 * (i % 4 - 1);
-                        for (Index at = first; at < first + i % 4 * 2; ++at)
-                          sink.add(bins[at], additions.values[at]);
-                      });
-      additions.check(totals);
-    });
-    CHECK(kernels.has(slots == 100 ? "accumulate::in_window" : "accumulate::through_cache"));
-  }
-}
+TEST_CASE("bins that take turns get hot rows, and bins at a stride are swizzled") {
+  std::vector<int> bins(200'001);
+  for (int i = 0; i < std::ssize(bins); ++i) bins[i] = i % 3;
+  const emulator::Launch in_turn =
+      Additions<double>{bins, 5000}.run().first("accumulate::in_window");
+  CHECK(in_turn.most_atomics_on_a_word < std::ssize(bins) / 3 / in_turn.teams / 2);
 
-TEST_CASE("an Accumulator merges the lanes of a warp, and folds its copies") {
-  auto bins = random_items<int>(20'001, 0, 15);
-  std::sort(bins.begin(), bins.begin() + 10'000);
-  const Additions<double> additions{bins, 16};
-  const Kernels kernels = Emulation().run([&] {
-    const Vector<double, Host> totals("totals", 16);
-    const winnow::Accumulator sums(Host(), totals);
-    in_warps(20'001, [&](Index i) { sums.add(bins[i], additions.values[i]); });
-    sums.finish(Host());
-    additions.check(totals);
-  });
-  CHECK(kernels.has("accumulate::fold"));
+  // The windows have copies, a short last row, and a cache beside them.
+  for (const Index slots : {1000, 5003, 15'000}) {
+    bins = random_bins(40'001, slots);
+    for (int& bin : std::span(bins).first(30'000)) bin -= bin % 16;
+    CHECK(Additions<double>{bins, slots}.run(without_spool()).passed_barrier_in("team_funnel.hpp"));
+  }
 }
 
 }  // namespace test

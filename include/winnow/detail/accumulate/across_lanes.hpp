@@ -35,7 +35,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool merge_lanes(bool& is_valid, Key key, T& value) 
       neighbours.repeats;
   const LaneMask joins_next = OwnWarp::ballot(joins) & LaneMask::before(OwnWarp::lanes - 1);
   const int followers = joins_next.run_from(OwnWarp::lane());
-  WINNOW_UNROLL
+  WINNOW_DO_NOT_UNROLL
   for (int distance = 1; distance < OwnWarp::lanes; distance *= 2) {
     const T later = OwnWarp::from_later_lane(value, distance);
     if (distance <= followers) value = Rule::combine(value, later);

@@ -1,17 +1,22 @@
-// What an accumulation asks of its target, bins and values, and how it reports bad bins.
+// What an accumulation asks of its target, bins and values.
 #pragma once
 
 #include <winnow/core/operators.hpp>
-#include <winnow/detail/arguments/bad_bins.hpp>
+#include <winnow/detail/arguments/call.hpp>
 
 namespace winnow::detail {
+
+/// The operator whose checks and conversions Op has.
+template <class Op>
+using operator_t = std::conditional_t<Repeatable<Op>, Sum, Op>;
 
 /// Checks a target under Op, and that it overlaps none of `others`.
 template <class Op, class Exec, AnyView View, class... Others>
 void check_target(const Call<Exec>& call, const View& target, const Others&... others) {
   static_assert(Op::template accepts<item_t<View>>,
                 "winnow: this operator does not suit the target's type");
-  static_assert(view_rank<View> == 1 || view_rank<View> == 2, "winnow: a target needs rank 1 or 2");
+  static_assert(view_rank<View> >= 1 && view_rank<View> <= 4,
+                "winnow: a target needs a rank from 1 to 4");
   call.template check_output<view_rank<View>>(target, others...);
 }
 
@@ -42,24 +47,6 @@ KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
         std::conditional_t<std::same_as<Op, Sum>, typename Op::template Total<real_t<T>>, T>>(
         value);
   }
-}
-
-/// Runs `enqueue(report)` for a call that waits, and throws if a bin of `target` did not exist or
-/// has wrapped around.
-template <class Exec, AnyView View, class Enqueue>
-void report_errors(const Call<Exec>& call, const Exec& exec, const View& target,
-                   Enqueue&& enqueue) {
-  const auto context = [&] { return "of " + describe(target) + "; all other items arrived"; };
-  const index_t columns = view_rank<View> == 2 ? static_cast<index_t>(target.extent(1)) : no_index;
-  throw_on_errors(call, exec, static_cast<index_t>(target.extent(0)), context, enqueue, columns);
-}
-
-/// Runs `enqueue(report)` for a call that only enqueues.
-template <class Exec, AnyView View, class Enqueue, AnyView Rejected>
-void report_errors(const Call<Exec>& /*call*/, const Exec& /*exec*/, const View& /*target*/,
-                   Enqueue&& enqueue, const Rejected& rejected) {
-  enqueue(
-      ErrorReport{IndexArray(rejected), nullptr, IndexArray(rejected), most_countable<Rejected>});
 }
 
 }  // namespace winnow::detail

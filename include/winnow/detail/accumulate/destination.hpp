@@ -47,7 +47,7 @@ struct Destination {
   index_t spare_bytes = 0;  ///< that a spool, or large windows, may take
   Overflows overflows{};    ///< of the totals, if they are the target
 
-  template <AnyTeam Team, class Producer, class Walk>
+  template <AnyTeam Team, class Walk>
   AccumulateProblem problem(const Walk& walk) const {
     return {
         .items = walk.items(),
@@ -58,8 +58,8 @@ struct Destination {
         .in_one_section = sections.found_blocks == nullptr && sections[0].count == sections.places,
         .partial_bytes = sizeof(typename Rule::Partial),
         .total_bytes = sizeof(typename Rule::Total),
-        .spare_bytes = Producer::repeatable ? spare_bytes : highest<index_t>,
-        .may_spool = Producer::repeatable && !std::same_as<Rule, ExactRule>,
+        .spare_bytes = spare_bytes,
+        .may_spool = !std::same_as<Rule, ExactRule>,
         .minds_crowds = minds_crowds<Rule>,
         .counts_overflows = overflows.are_counted()};
   }

@@ -15,10 +15,11 @@ void with_walk_of(const Exec& exec, const Producer& producer, const Use& use) {
 /// Stands for Sum in a count whose target has no outliers, and so may serve as the totals.
 struct CountInPlace {};
 
-/// Whether the contributions under Op must not wrap around in silence: counts and exact sums.
+/// Whether the contributions under Op must not wrap around in silence: counts and repeatable sums.
 template <class Op, class T, class Producer>
-inline constexpr bool counts_overflows = std::integral<T> &&
-                                         (Producer::only_counts || std::same_as<Op, Exact>);
+inline constexpr bool counts_overflows = std::same_as<Op, FixedPoint> ||
+                                         (std::integral<T> &&
+                                          (Producer::only_counts || std::same_as<Op, Exact>));
 
 template <class Op, class Exec, class T, class Producer, class Walk>
 void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& walk,
@@ -26,15 +27,17 @@ void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& wal
   if constexpr (Producer::only_counts) {
     accumulate<CountRule<total_t<T, Sum>, std::same_as<Op, CountInPlace>>>(exec, producer, walk,
                                                                            target, report);
-  } else if constexpr (std::same_as<Op, Exact>) {
-    sum_exactly(exec, producer, walk, target.layout, target.size(), report, RoundInto<T>{target});
-    if constexpr (std::integral<T>) report_overflows(exec, target.overflows, report);
+  } else if constexpr (Repeatable<Op>) {
+    sum_exactly(exec, exactly_as<Op>(producer, target), walk, target.layout, target.size(), report,
+                RoundInto<T>{target});
+    if constexpr (counts_overflows<Op, T, Producer>)
+      report_overflows(exec, target.overflows, report);
   } else {
     accumulate<rule_t<T, Op>>(exec, producer, walk, target, report);
   }
 }
 
-/// Enqueues all contributions to `target` under Op, which is Exact or an operator.
+/// Enqueues all contributions to `target` under Op, which is CountInPlace or an operator.
 template <class Op, class Exec, class T, class Producer>
 void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
                       const ErrorReport& report) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <winnow/detail/accumulate/sections.hpp>
-#include <winnow/detail/exact/long_sum.hpp>
+#include <winnow/detail/exact/fixed_sum.hpp>
 
 namespace winnow::detail {
 
@@ -61,10 +61,12 @@ struct RoundInto {
   Target<T> target;
 
   KOKKOS_FUNCTION void operator()(index_t place, LongSum& sum) const {
+    if constexpr (std::floating_point<T>) {
+      if (target.resolution != 0)
+        return FixedSum::of(sum).add_into(target[place], target.resolution, target.overflows);
+    }
     // Whether items that cancel leave any trace depends on their order, so that must not show.
-    if (sum.is_zero()) return;
-    sum.add(target[place]);
-    sum.store(target[place], target.overflows);
+    if (!sum.is_zero()) sum.add_into(target[place], target.overflows);
   }
 };
 
@@ -108,27 +110,56 @@ struct CollectBlocks {
   }
 };
 
+/// Enqueues the search for the blocks in use, which go to `*used`, and makes `sections` follow it.
+template <class Exec, class Producer, class Walk>
+void survey_blocks(const Exec& exec, const Producer& producer, const Walk& walk,
+                   std::uint64_t* used, Sections& sections) {
+  using Team = typename Producer::template team_for<Exec>;
+  launch_range(exec, "winnow::accumulate::start", 1, Fill<std::uint64_t>{used, 0});
+  Team::launch(exec, "winnow::accumulate::survey", walking_teams<Team>(exec, walk),
+               SurveyKernel<Team, Producer, Walk>{producer, walk, used});
+  if constexpr (runs_at_once<Exec>) {
+    sections.known_blocks = *used;
+    const int planes = Blocks::place_among(sections.known_blocks, Blocks::count);
+    sections.slots = min(sections.slots, sections.places * max(planes, 1));
+  } else {
+    sections.found_blocks = used;
+  }
+}
+
+/// A producer whose values count as whole numbers of units.
+template <class Producer>
+struct InUnits : Producer {
+  using Terms = FixedTerms;
+
+  FixedTerms fixed;
+
+  KOKKOS_FORCEINLINE_FUNCTION const Terms& terms() const { return fixed; }
+};
+
+/// The producer of an exact sum that gives the sum under Op.
+template <Repeatable Op, class Producer, class T>
+decltype(auto) exactly_as(const Producer& producer, [[maybe_unused]] const Target<T>& target) {
+  if constexpr (std::same_as<Op, Exact>) {
+    return producer;
+  } else {
+    return InUnits<Producer>{producer, {1 / target.resolution, target.overflows}};
+  }
+}
+
 /// Enqueues the unrounded sums of `places` places, which go to `finish` as in CollectBlocks.
 template <class Exec, class Producer, class Walk, class Finish>
 void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk,
                  const TargetLayout& layout, index_t places, const ErrorReport& report,
                  const Finish& finish) {
-  using Team = typename Producer::template team_for<Exec>;
-  const ExactPlan plan = plan_for(exec, ExactProblem{places, totals_budget<Producer>(walk)});
-  Sections sections{places, plan.slots, Blocks::all};
+  constexpr bool has_one_block = std::same_as<typename Producer::Terms, FixedTerms>;
+  const ExactPlan plan =
+      plan_for(exec, ExactProblem{places, totals_budget<Producer>(walk), has_one_block});
+  Sections sections{places, plan.slots, has_one_block ? 1 : Blocks::all};
 
   const Scratch<std::uint64_t, Exec> used(exec, 1);
-  if (plan.surveys) {
-    launch_range(exec, "winnow::accumulate::start", 1, Fill<std::uint64_t>{used.data(), 0});
-    Team::launch(exec, "winnow::accumulate::survey", walking_teams<Team>(exec, walk),
-                 SurveyKernel<Team, Producer, Walk>{producer, walk, used.data()});
-    if constexpr (runs_at_once<Exec>) {
-      sections.known_blocks = *used.data();
-      const int planes = Blocks::place_among(sections.known_blocks, Blocks::count);
-      sections.slots = min(sections.slots, places * max(planes, 1));
-    } else {
-      sections.found_blocks = used.data();
-    }
+  if constexpr (!has_one_block) {
+    if (plan.surveys) survey_blocks(exec, producer, walk, used.data(), sections);
   }
 
   const ZeroedScratch<Limbs, Exec> totals(exec, sections.slots);

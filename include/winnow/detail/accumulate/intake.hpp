@@ -69,20 +69,10 @@ class BinChecks {
   BadBins bad_bins_;
 };
 
-/// The places that a launch takes. A kernel fixes this when it is compiled.
-enum class Coverage {
-  few,      ///< all, which fit a window
-  section,  ///< those of its section, each of which has a Slot
-  any       ///< all, however many
-};
-
-template <bool AllNear, class Producer>
-inline constexpr Coverage coverage_of = AllNear                ? Coverage::few
-                                        : Producer::repeatable ? Coverage::section
-                                                               : Coverage::any;
-
-template <class Funnel>
-class Intake : public BinChecks<Intake<Funnel>> {
+/// With AllNear it takes all places, which fit a window, and else those of its section. Terms turns
+/// the values of an exact or fixed-point sum into integers.
+template <bool AllNear, class Funnel, class Terms>
+class Intake : public BinChecks<Intake<AllNear, Funnel, Terms>> {
   using Rule = typename Funnel::Rule;
 
  public:
@@ -90,20 +80,20 @@ class Intake : public BinChecks<Intake<Funnel>> {
   static constexpr bool watches_first = requires(Funnel & funnel) { funnel.is_calm(); };
 
   KOKKOS_FORCEINLINE_FUNCTION Intake(const TargetLayout& layout, const Section& section,
-                                     Coverage coverage, Funnel& funnel)
-      : BinChecks<Intake>(layout), section_(section), coverage_(coverage), funnel_(funnel) {}
+                                     const Terms& terms, Funnel& funnel)
+      : BinChecks<Intake>(layout), section_(section), terms_(terms), funnel_(funnel) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Funnel& funnel() const { return funnel_; }
 
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, index_t place, Real value) {
-    if (coverage_ == Coverage::section) {
+    if constexpr (!AllNear) {
       place = static_cast<index_t>(static_cast<std::uint64_t>(place) - section_.first);
       is_valid = is_valid && is_below(place, section_.count);
     }
     if constexpr (std::same_as<Rule, ExactRule>) {
-      for (int which = 0; which < term_count<Real>; ++which) {
-        const Term term = term_of(value, which);
+      for (int which = 0; which < Terms::template count<Real>; ++which) {
+        const Term term = terms_(value, which, is_valid);
         auto slot = static_cast<Slot>(place);
         if (term.block != 0) [[unlikely]]
           slot +=
@@ -111,16 +101,13 @@ class Intake : public BinChecks<Intake<Funnel>> {
         funnel_.add(is_valid && !Rule::is_identity(term.wide), slot, term.wide);
       }
     } else {
-      const auto partial = static_cast<typename Rule::Partial>(value);
-      if (coverage_ == Coverage::any && is_valid && place >= index_t{no_slot}) [[unlikely]]
-        return funnel_.add_far(place, partial);
-      funnel_.add(is_valid, static_cast<Slot>(place), partial);
+      funnel_.add(is_valid, static_cast<Slot>(place), static_cast<typename Rule::Partial>(value));
     }
   }
 
  private:
   const Section section_;
-  Coverage coverage_;
+  const Terms terms_;
   Funnel& funnel_;
 };
 

@@ -95,25 +95,11 @@ constexpr int stripes_for(int threads) {
   return threads * items_within(tuned::usual_stripes, threads, tuned::most_stripes_per_thread);
 }
 
-/// The totals of an Accumulator.
-struct AccumulatorProblem {
-  index_t copy_bytes;
-  index_t partial_bytes;
-  int cpu_threads = 0;
-};
-
-struct AccumulatorPlan {
-  int copies;           ///< zero if one would do, which may then be the target itself
-  OutboxPlan outbox{};  ///< empty unless a copy per CPU thread would outgrow the caches
-};
-
-AccumulatorPlan plan(const AccumulatorProblem& problem, const DeviceInfo& device,
-                     const Tuning& tuning);
-
 /// The totals of an exact sum.
 struct ExactProblem {
   index_t places;
   index_t most_bytes;
+  bool has_one_block = false;
 };
 
 struct ExactPlan {

@@ -1,6 +1,7 @@
 // Accumulates into a target: directly, or by way of wider totals where its type needs them.
 // A producer's `feed<Shape>(place, intake)` contributes one batch of its walk. It also names its
-// `team_for<Exec>` and its `item_bytes`, and says whether it is `repeatable` and `only_counts`.
+// `team_for<Exec>` and its `item_bytes`, has `terms()` for an exact sum, and says whether it
+// `only_counts`.
 #pragma once
 
 #include <winnow/detail/accumulate/cpu/on_cpu.hpp>
@@ -54,8 +55,8 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
   using Op = typename Rule::Operator;
   const index_t places = target.size();
   constexpr index_t total_bytes = sizeof(Total);
-  const index_t budget = Producer::repeatable ? totals_budget<Producer>(walk) : 0;
-  const index_t most_slots = Producer::repeatable ? min(places, index_t{no_slot}) : places;
+  const index_t budget = totals_budget<Producer>(walk);
+  const index_t most_slots = min(places, index_t{no_slot});
   if constexpr (std::same_as<Total, T>) {
     if (target.is_one_row()) {
       const Sections sections{places, most_slots};
@@ -71,8 +72,7 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
       return;
     }
   }
-  const Sections sections{places,
-                          Producer::repeatable ? min(most_slots, budget / total_bytes) : places};
+  const Sections sections{places, min(most_slots, budget / total_bytes)};
   constexpr bool starts_at_zero =
       std::integral<Total> && (std::same_as<Op, Sum> || std::same_as<Op, Or>);
   const Scratch<Total, Exec, starts_at_zero ? Contents::zero : Contents::undefined> wide(

@@ -1,7 +1,7 @@
 // The caller's target as a row of real places, and the place of each bin in it.
 #pragma once
 
-#include <winnow/detail/base/totals.hpp>
+#include <winnow/detail/accumulate/layout.hpp>
 #include <winnow/detail/primitives/overflows.hpp>
 
 #include <numeric>
@@ -16,38 +16,33 @@ struct TargetLayout {
   index_t column_step = 0;
 };
 
-/// The memory of a View that is mostly gaps, whose places are numbered row by row instead.
-struct Gaps {
-  index_t parts = 0;  ///< zero if places follow the order of memory
-  TargetLayout in_memory{};
-};
-
 /// Any places in the gaps of a strided View are never touched.
 template <class T>
 struct Target {
   TargetLayout layout;
   StridedArray<T> places;
   StridedArray<T> more{};  ///< the places after those
-  Gaps gaps{};
+  SlotMap gaps{};  ///< for a View that is mostly gaps, whose places are numbered without them
   Overflows overflows{};
+  double resolution = 0;  ///< of a fixed-point sum
 
-  Target counting(Overflows counted) const { return {layout, places, more, gaps, counted}; }
+  Target counting(Overflows counted) const {
+    return {layout, places, more, gaps, counted, resolution};
+  }
+  Target in_units_of(double unit) const { return {layout, places, more, gaps, overflows, unit}; }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return places.size + more.size; }
-  bool is_one_row() const { return more.size == 0 && gaps.parts == 0; }
+  bool is_one_row() const { return more.size == 0 && gaps.dimensions == 0; }
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator[](index_t place) const {
     if (place >= places.size) return more[place - places.size];
-    if (gaps.parts == 0) return places[place];
-    const index_t entry = place / gaps.parts;
-    return places[entry / layout.columns * gaps.in_memory.bin_step +
-                  entry % layout.columns * gaps.in_memory.column_step + place % gaps.parts];
+    return places[gaps(place)];
   }
 };
 
-/// For a View of rank 0 to 2.
+/// For a View of rank 0 to 2. In `row_major` order, ranks agree whatever their layouts.
 template <AnyView View>
-Target<real_t<item_t<View>>> target_of(const View& view) {
+Target<real_t<item_t<View>>> target_of(const View& view, SlotOrder order = SlotOrder::in_place) {
   constexpr index_t parts = Parts<item_t<View>>::count;
   index_t extents[] = {1, 1};
   index_t steps[] = {0, 0};
@@ -63,12 +58,12 @@ Target<real_t<item_t<View>>> target_of(const View& view) {
       (layout.bins - 1) * layout.bin_step + (layout.columns - 1) * layout.column_step;
   auto* data = reinterpret_cast<real_t<item_t<View>>*>(array_of(view).data);
   const index_t count = size_of(view) * parts;
-  if (count == 0 || last < 2 * count)
+  if (order == SlotOrder::in_place && (count == 0 || last < 2 * count))
     return {layout, {data, stride, count == 0 ? 0 : last + parts}};
   return {{layout.bins, layout.columns, layout.columns * parts, parts},
           {data, stride, count},
           {},
-          {parts, layout}};
+          {3, {parts, layout.columns, layout.bins}, {1, layout.column_step, layout.bin_step}}};
 }
 
 }  // namespace winnow::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/accumulate/checks.hpp>
+#include <winnow/detail/exact/blocks.hpp>
 #include <winnow/detail/source/batch.hpp>
 #include <winnow/detail/tuning/accumulate.hpp>
 
@@ -24,7 +25,7 @@ struct Zip {
   static constexpr bool only_reads = OnlyReads<First> && OnlyReads<Second> && OnlyReads<Weights>;
   template <class Exec>
   using team_for = large_team_t<Exec, tuned::source_team, Zip>;
-  static constexpr bool repeatable = true;
+  using Terms = ExactTerms;
   static constexpr bool only_counts = Use::takes_weights && std::same_as<Weights, Ones>;
 
   template <class Items>
@@ -45,6 +46,8 @@ struct Zip {
 
   KOKKOS_FORCEINLINE_FUNCTION index_t size() const { return first.size(); }
   index_t row_length() const { return first.row_length(); }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Terms terms() { return {}; }
 
   Use use;
   First first;
@@ -106,10 +109,6 @@ Zip<Use, First, Second, Weights> zip(const Use& use, const First& first, const S
                                      const Weights& weights = {}) {
   return {use, first, second, weights};
 }
-
-/// The operator that Op, which may be Exact, stands for.
-template <class Op>
-using operator_t = std::conditional_t<std::same_as<Op, Exact>, Sum, Op>;
 
 /// Puts each weight into the bin of the same item, of a target of T and of rank 1.
 template <class T, class Op>

@@ -96,30 +96,17 @@ inline ErrorReport report_into(CallErrors* rejections) {
   return {{}, rejections, IndexArray(&rejections->overflows)};
 }
 
-/// Runs `enqueue(report)`, waits, and throws `std::overflow_error` if an entry has wrapped around,
-/// or else `std::out_of_range` if there were bad bins. `context()` gives the words that name the
-/// bins' place in the message.
-template <class Exec, class Context, class Enqueue>
-void throw_on_errors(const Call<Exec>& call, const Exec& exec, index_t n_bins,
-                     const Context& context, Enqueue&& enqueue, index_t n_columns = no_index) {
-  const Readback<CallErrors, Exec> readback(exec);
-  enqueue(report_into(readback.data()));
-  const auto [bad_bins, overflows] = readback.wait();
-  if (overflows != 0) throw_target_overflow(call.name(), overflows, bad_bins.count, context());
-  if (bad_bins.count != 0) {
-    throw_bins_out_of_range(call.name(), bad_bins.count, bad_bins.example_text(), n_bins, n_columns,
-                            context());
-  }
-}
-
-/// The same for a call that returns its result, where the source of the bins is all there is to
-/// name.
+/// Runs `enqueue(report)` for a call that returns its result, waits, and throws `std::out_of_range`
+/// if there were bad bins.
 template <class Exec, Source Bins, class Enqueue>
 void throw_on_bad_bins_in(const Call<Exec>& call, const Exec& exec, const Bins& bins,
                           index_t n_bins, Enqueue&& enqueue) {
-  throw_on_errors(
-      call, exec, n_bins, [&] { return "in " + describe(bins); },
-      [&](const ErrorReport& report) { enqueue(report.without_overflows()); });
+  const Readback<CallErrors, Exec> readback(exec);
+  enqueue(report_into(readback.data()).without_overflows());
+  const BadBins bad = readback.wait().bad_bins;
+  if (bad.count != 0)
+    throw_bins_out_of_range(call.name(), bad.count, bad.example_text(), n_bins, no_index,
+                            "in " + describe(bins));
 }
 
 }  // namespace winnow::detail

@@ -25,6 +25,14 @@ class ActiveLanes {
     return __shfl_sync(members_, value, lowest_bit(members_));
   }
 
+  __device__ __forceinline__ LaneMask members() const { return LaneMask(members_); }
+
+  /// The value of the member in `lane`.
+  template <class T>
+  __device__ __forceinline__ T shuffle(T value, int lane) const {
+    return __shfl_sync(members_, value, lane);
+  }
+
   /// The members are not neighbours, so the sums are built one binary digit at a time.
   __device__ __forceinline__ Prefix<index_t> scan(index_t value) const {
     Prefix<index_t> sums{0, 0};
@@ -63,6 +71,11 @@ class ActiveLanes {
     return value;
   }
 
+  KOKKOS_FUNCTION static LaneMask members() { return LaneMask(1); }
+  template <class T>
+  KOKKOS_FUNCTION static T shuffle(T value, int /*lane*/) {
+    return value;
+  }
   KOKKOS_FUNCTION static Prefix<index_t> scan(index_t value) { return {0, value}; }
 
   KOKKOS_FUNCTION static unsigned warp_id() {

@@ -18,8 +18,10 @@ inline constexpr std::size_t most_parameter_bytes = 3584;
 template <int Size>
 inline constexpr bool may_bound_registers = !links_device_code || Size > portable_team_size;
 
-template <class Policy, class Functor>
-void enqueue_by_value(const char* label, const Policy& policy, const Functor& functor) {
+/// A `parallel_for`, or with a reducer a `parallel_reduce`.
+template <class Policy, class Functor, class... Reducer>
+void enqueue_by_value(const char* label, const Policy& policy, const Functor& functor,
+                      const Reducer&... reducer) {
   using Exec = typename Policy::execution_space;
   std::unique_lock<std::mutex> lock(device_launch_mutex, std::defer_lock);
   if (!is_cpu<Exec>) lock.lock();
@@ -27,8 +29,12 @@ void enqueue_by_value(const char* label, const Policy& policy, const Functor& fu
   // for earlier kernels and cannot be captured in a graph.
   using Property = Kokkos::Experimental::WorkItemProperty;
   checked_launch<Exec>(label, [&] {
-    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, Property::HintLightWeight),
-                         functor);
+    const auto light = Kokkos::Experimental::require(policy, Property::HintLightWeight);
+    if constexpr (sizeof...(Reducer) == 0) {
+      Kokkos::parallel_for(label, light, functor);
+    } else {
+      Kokkos::parallel_reduce(label, light, functor, reducer...);
+    }
   });
 }
 

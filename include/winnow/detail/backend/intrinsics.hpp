@@ -72,6 +72,14 @@ KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint64_t word) {
 #endif
 }
 
+KOKKOS_FORCEINLINE_FUNCTION int highest_bit_of_word(std::uint32_t word) {
+#if defined(WINNOW_CUDA_CODE)
+  return word_bits - 1 - __clz(static_cast<int>(word));
+#else
+  return highest_bit(word);
+#endif
+}
+
 #if defined(WINNOW_HOST_CODE) && defined(__SSE2__)
 /// The sign bits of one vector of flags.
 inline int sign_bits(const double* flags) { return _mm_movemask_pd(_mm_load_pd(flags)); }
@@ -224,6 +232,16 @@ KOKKOS_FORCEINLINE_FUNCTION T shared_fetch_add(T* address, T value) {
 #endif
 }
 
+/// Tells the compiler that an address is not in a team's shared memory, where it cannot see that.
+/// It then leaves out the tests and waits of an atomic on either kind.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* in_global_memory(T* address) {
+#if defined(WINNOW_CUDA_CODE) && defined(WINNOW_DEVICE_PASS)
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// An atomic addition to global memory whose line outlasts streamed input in a GPU's cache, until
 /// it is next accessed in the plain way.
 KOKKOS_FORCEINLINE_FUNCTION void add_and_keep(std::uint64_t* address, std::uint64_t amount) {
@@ -231,6 +249,15 @@ KOKKOS_FORCEINLINE_FUNCTION void add_and_keep(std::uint64_t* address, std::uint6
   ptx::add_and_evict_last(address, amount);
 #else
   Kokkos::atomic_add(address, amount);
+#endif
+}
+
+/// The nearest integer, ties to even, of a number whose magnitude is below 2^63.
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t nearest_integer(double number) {
+#if defined(WINNOW_HOST_CODE) && defined(__SSE2__) && defined(__x86_64__)
+  return _mm_cvtsd_si64(_mm_set_sd(number));  // `llrint` would be a call, for the sake of errno
+#else
+  return llrint(number);
 #endif
 }
 

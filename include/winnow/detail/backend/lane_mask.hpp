@@ -24,8 +24,9 @@ class LaneMask {
   KOKKOS_FORCEINLINE_FUNCTION bool any() const { return bits_ != 0; }
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return popcount(bits_); }
 
-  /// These two need a set that is not empty.
+  /// These three need a set that is not empty.
   KOKKOS_FORCEINLINE_FUNCTION int first() const { return lowest_bit(bits_); }
+  KOKKOS_FORCEINLINE_FUNCTION int last() const { return highest_bit_of_word(bits_); }
   KOKKOS_FORCEINLINE_FUNCTION void drop_first() { bits_ &= bits_ - 1; }
 
   /// The number of consecutive members from `lane` on. The last lane must not be a member.

@@ -42,12 +42,14 @@ struct OwnWarp {
   __device__ __forceinline__ static T from_later_lane(const T& value, int distance) {
     constexpr std::size_t word_bytes = sizeof(std::uint32_t);
     struct {
-      std::uint32_t at[sizeof(T) / word_bytes];
-    } words;
+      std::uint32_t at[ceil_div(sizeof(T), word_bytes)];
+    } words{};
     memcpy(&words, &value, sizeof(T));
     WINNOW_UNROLL
     for (std::uint32_t& word : words.at) word = __shfl_down_sync(~0U, word, distance);
-    return bit_cast<T>(words);
+    T later = value;
+    memcpy(static_cast<void*>(&later), &words, sizeof(T));
+    return later;
   }
 };
 

@@ -15,9 +15,11 @@ template <class Exec, class Space = typename Exec::memory_space>
 class ScratchBytes {
  public:
   WINNOW_DO_NOT_INLINE ScratchBytes(const Exec& exec, std::size_t bytes,
-                                    Contents contents = Contents::undefined)
+                                    Contents contents = Contents::undefined,
+                                    Lifetime lifetime = Lifetime::call)
       : exec_(exec),
-        lease_({typeid(ScratchBytes*), stream_of(exec), bytes, contents, allocate, &exec_}) {}
+        lease_({typeid(ScratchBytes*), stream_of(exec), bytes, contents, allocate, &exec_,
+                lifetime}) {}
 
   ScratchBytes(const ScratchBytes&) = delete;
   ScratchBytes& operator=(const ScratchBytes&) = delete;

@@ -7,6 +7,8 @@
 #define WINNOW_UNROLL_TWICE _Pragma("unroll 2")
 #define WINNOW_DO_NOT_UNROLL _Pragma("unroll 1")
 #define WINNOW_DEVICE_CODE
+// The compiler, and no emulator, is making code for a device.
+#define WINNOW_DEVICE_PASS
 #else
 #define WINNOW_UNROLL
 #define WINNOW_UNROLL_TWICE
@@ -19,4 +21,11 @@
 #else
 #define WINNOW_DO_NOT_INLINE
 #define WINNOW_INLINE_ALL_CALLS
+#endif
+
+// For rare paths. On a GPU even a rare call costs a kernel registers and a stack.
+#if defined(WINNOW_DEVICE_CODE) || !defined(__GNUC__)
+#define WINNOW_DO_NOT_INLINE_ON_HOST
+#else
+#define WINNOW_DO_NOT_INLINE_ON_HOST __attribute__((noinline, cold))
 #endif

@@ -19,8 +19,9 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
                                           std::int64_t n_columns, const std::string& context);
 
 /// Throws `std::overflow_error` for `count` entries whose counts or exact sums have wrapped around.
+/// With a `resolution` they are the values and sums that do not fit a fixed-point sum.
 [[noreturn]] void throw_target_overflow(const char* call, std::int64_t count, std::int64_t bad_bins,
-                                        const std::string& context);
+                                        const std::string& context, double resolution = 0);
 
 /// Throws `std::length_error` for an AppendQueue that was offered `attempted` items.
 [[noreturn]] void throw_queue_overflow(const std::string& label, std::int64_t capacity,

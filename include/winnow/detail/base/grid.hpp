@@ -35,13 +35,15 @@ struct Grid {
     return product;
   }
 
-  /// The point with this number, counted from the first point. The grid must not be empty.
+  /// The point with this number, counted from the first point. The grid must not be empty, and
+  /// Unsigned must hold its size.
+  template <class Unsigned = std::uint64_t>
   KOKKOS_FORCEINLINE_FUNCTION Point<Rank> locate(index_t number) const {
     Point<Rank> point;
     WINNOW_UNROLL
     for (int d = last; d > 0; --d) {
-      const auto higher = static_cast<index_t>(static_cast<std::uint64_t>(number) /
-                                               static_cast<std::uint64_t>(extents[d]));
+      const auto higher =
+          static_cast<index_t>(static_cast<Unsigned>(number) / static_cast<Unsigned>(extents[d]));
       point[d] = number - higher * extents[d];
       number = higher;
     }

@@ -42,6 +42,11 @@ struct Stream {
 /// Memory that starts as zero saves a launch. Its user's kernels must leave it zero.
 enum class Contents { undefined, zero };
 
+enum class Lifetime {
+  call,
+  object  ///< any time, so the lease has a block to itself
+};
+
 struct ScratchMemory {
   std::shared_ptr<void> owner;
   std::byte* data = nullptr;
@@ -55,6 +60,7 @@ struct ScratchRequest {
   Contents contents;
   ScratchMemory (*allocate)(const void* exec, std::size_t bytes);
   const void* exec;  ///< must outlive the lease
+  Lifetime lifetime = Lifetime::call;
 };
 
 struct ScratchBlock;

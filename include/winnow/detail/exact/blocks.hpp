@@ -43,6 +43,7 @@ struct ExactRule {
   using Partial = Wide;
   using Total = Limbs;
   static constexpr bool combines_runs = true;
+  static constexpr bool counts_wraps = true;
 
   KOKKOS_FORCEINLINE_FUNCTION static Wide identity() { return {0, 0}; }
   KOKKOS_FORCEINLINE_FUNCTION static bool is_identity(const Wide& wide) {
@@ -57,6 +58,11 @@ struct ExactRule {
   KOKKOS_FORCEINLINE_FUNCTION static bool can_grow(const Wide& wide) {
     constexpr std::uint32_t limit = 1U << 25U;
     return wide.word(3) + limit < 2 * limit;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Wide quarter_of_range(bool is_negative) {
+    constexpr std::uint64_t quarter = std::uint64_t{1} << 62U;
+    return {0, is_negative ? -quarter : quarter};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_to(Limbs& total, const Wide& wide) {
@@ -139,16 +145,41 @@ KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value) {
 template <Number T>
 inline constexpr int term_count = std::integral<T> && sizeof(T) == sizeof(double) ? 2 : 1;
 
+/// The double that stands for one of the terms of a number, without any rounding.
+template <Number T>
+KOKKOS_FORCEINLINE_FUNCTION double part_of(T value, [[maybe_unused]] int which) {
+  if constexpr (std::same_as<T, float>) {
+    // A compiler flag may make the conversion flush a subnormal number.
+    constexpr std::uint32_t least_normal = 1U << (std::numeric_limits<float>::digits - 1U);
+    const auto bits = bit_cast<std::uint32_t>(value);
+    if (bits << 1U >= least_normal << 1U) return value;
+    return static_cast<double>(bits % least_normal) * (bits < least_normal ? 0x1p-149 : -0x1p-149);
+  } else if constexpr (term_count<T> == 1) {
+    return static_cast<double>(value);
+  } else {
+    const T low = value & highest<std::uint32_t>;
+    return static_cast<double>(which == 0 ? low : value - low);
+  }
+}
+
 template <Number T>
 KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value, [[maybe_unused]] int which) {
   if constexpr (std::floating_point<T>) {
     return term_of(value);
-  } else if constexpr (term_count<T> == 1) {
-    return term_of(static_cast<double>(value));
   } else {
-    const T low = value & highest<std::uint32_t>;
-    return term_of(static_cast<double>(which == 0 ? low : value - low));
+    return term_of(part_of(value, which));
   }
 }
+
+/// Turns the values of an exact sum into its terms.
+struct ExactTerms {
+  template <class T>
+  static constexpr int count = term_count<T>;
+
+  template <Number T>
+  KOKKOS_FORCEINLINE_FUNCTION Term operator()(T value, int which, bool /*is_valid*/) const {
+    return term_of(value, which);
+  }
+};
 
 }  // namespace winnow::detail

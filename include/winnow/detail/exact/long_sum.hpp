@@ -119,6 +119,13 @@ class LongSum {
     }
   }
 
+  /// Adds an entry's old value, and stores the result there.
+  template <Number T>
+  KOKKOS_FUNCTION void add_into(T& entry, Overflows overflows) {
+    add(entry);
+    store(entry, overflows);
+  }
+
  private:
   /// The position of the bit that is worth 1. Positions count bits from the lowest of digit 0.
   static constexpr int unit_position = Blocks::exponent_offset +

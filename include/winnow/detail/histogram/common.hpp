@@ -4,6 +4,7 @@
 #include <winnow/core/results.hpp>
 #include <winnow/detail/accumulate/target.hpp>
 #include <winnow/detail/accumulate/zip.hpp>
+#include <winnow/detail/exact/fixed_sum.hpp>
 #include <winnow/detail/histogram/binners.hpp>
 
 namespace winnow::detail {
@@ -23,9 +24,13 @@ struct TallyOf<NoWeights> {
 template <class Weights>
 using tally_t = typename TallyOf<Weights>::type;
 
-/// Sum, or Exact if the call names it.
-template <class... Mode>
-requires(sizeof...(Mode) <= 1) using sum_t = std::conditional_t<sizeof...(Mode) == 0, Sum, Exact>;
+/// The operator that a call names last, if any.
+inline Sum sum_or() { return {}; }
+
+template <Repeatable Mode>
+Mode sum_or(Mode mode) {
+  return mode;
+}
 
 /// Checks the weights against the items, and calls `use(weights)` with what Zip takes.
 template <class Exec, Source S, class Weights, class Use>
@@ -45,10 +50,13 @@ void with_weights([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] cons
 }
 
 /// The places of `counts`, and then those of the outliers.
-template <AnyView Counts>
-Target<item_t<Counts>> histogram_target(const Counts& counts,
-                                        const StridedArray<item_t<Counts>>& outliers) {
-  auto target = target_of(counts);
+template <class Op, AnyView Counts>
+Target<item_t<Counts>> histogram_target(const char* call, Op op, const Counts& counts,
+                                        const StridedArray<item_t<Counts>>& outliers,
+                                        SlotOrder order = SlotOrder::in_place) {
+  static_assert(Op::template accepts<item_t<Counts>>,
+                "winnow: fixed_point needs floating-point sums");
+  auto target = target_of(counts, order).in_units_of(resolution_of(call, op));
   target.more = outliers;
   return target;
 }
@@ -78,25 +86,47 @@ void check_axis_apart([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] 
   if constexpr (is_bin_edges<A>) (call.check_apart(outputs, axis.edges()), ...);
 }
 
-/// A histogram that only enqueues counts each entry that wraps around as a NaN.
-template <AnyView Out>
-ErrorReport overflows_as_nan(const Out& outliers) {
-  const auto nan = StridedArray<item_t<Out>>{&array_of(outliers)[Outliers::place(Outliers::nan)]};
-  return {{}, nullptr, IndexArray(nan)};
+template <class T>
+struct AddCount {
+  const index_t* count;
+  T* sum;
+
+  KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
+    if (*count != 0) *sum += static_cast<T>(*count);
+  }
+};
+
+/// Runs `enqueue(report)` for a histogram that only enqueues, which counts each overflow as a NaN.
+template <class Op, class Exec, AnyView Out, class Enqueue>
+void overflows_as_nan([[maybe_unused]] const Exec& exec, const Out& outliers,
+                      const Enqueue& enqueue) {
+  item_t<Out>* nan = &array_of(outliers)[Outliers::place(Outliers::nan)];
+  if constexpr (std::same_as<Op, FixedPoint>) {
+    const Scratch<index_t, Exec> count(exec, 1);
+    launch_range(exec, "winnow::accumulate::start", 1, Fill<index_t>{count.data(), 0});
+    enqueue(ErrorReport{{}, nullptr, IndexArray(count.data())});
+    launch_range(exec, "winnow::accumulate::overflows", 1,
+                 AddCount<item_t<Out>>{count.data(), nan});
+  } else {
+    enqueue(ErrorReport{{}, nullptr, IndexArray(StridedArray<item_t<Out>>{nan})});
+  }
 }
 
 /// Runs `enqueue(report)`, waits, and throws `std::overflow_error` if an entry has wrapped around.
-template <class Exec, AnyView Counts, class Enqueue>
-void throw_on_overflows(const Call<Exec>& call, const Exec& exec, const Counts& counts,
+template <class Op, class Exec, AnyView Counts, class Enqueue>
+void throw_on_overflows(const Call<Exec>& call, const Exec& exec, Op op, const Counts& counts,
                         Enqueue&& enqueue) {
-  throw_on_errors(
-      call, exec, 0, [&] { return "of " + describe(counts) + " and its outliers"; }, enqueue);
+  const Readback<CallErrors, Exec> readback(exec);
+  enqueue(report_into(readback.data()));
+  if (const index_t overflows = readback.wait().overflows; overflows != 0)
+    throw_target_overflow(call.name(), overflows, 0, "of " + describe(counts) + " and its outliers",
+                          resolution_of(call.name(), op));
 }
 
 /// Runs `enqueue(outliers, report)`, waits, and returns the histogram.
 template <class Op, class Exec, AnyView Counts, class Enqueue>
-Histogram<Counts> finish_histogram(const Call<Exec>& call, const Exec& exec, const Counts& counts,
-                                   Enqueue&& enqueue) {
+Histogram<Counts> finish_histogram(const Call<Exec>& call, const Exec& exec, Op op,
+                                   const Counts& counts, Enqueue&& enqueue) {
   using T = item_t<Counts>;
   const Readback<Kokkos::Array<T, Outliers::count>, Exec> readback(exec);
   // Scratch may still be in use by earlier kernels, so the host must not write it.
@@ -104,9 +134,9 @@ Histogram<Counts> finish_histogram(const Call<Exec>& call, const Exec& exec, con
   launch_range(exec, "winnow::accumulate::start", Outliers::count, Fill<T>{outliers, 0});
   launch_range(exec, "winnow::accumulate::start", static_cast<index_t>(counts.span()),
                Fill<T>{counts.data(), 0});
-  throw_on_overflows(call, exec, counts, [&](const ErrorReport& report) {
+  throw_on_overflows(call, exec, op, counts, [&](const ErrorReport& report) {
     enqueue(StridedArray<T>{outliers, 1, Outliers::count},
-            std::same_as<Op, Exact> ? report : report.without_overflows());
+            Repeatable<Op> ? report : report.without_overflows());
   });
   return {counts, outliers[0], outliers[1], outliers[2]};
 }

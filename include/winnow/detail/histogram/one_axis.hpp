@@ -48,17 +48,17 @@ template <class Weights, class Exec>
 using histogram_t = Histogram<vector_t<tally_t<Weights>, Exec>>;
 
 template <class Op, class Exec, Source S, Axis A, class Weights>
-histogram_t<Weights, Exec> new_histogram(const Exec& exec, const S& source, const A& axis,
+histogram_t<Weights, Exec> new_histogram(Op op, const Exec& exec, const S& source, const A& axis,
                                          const Weights& weights) {
   const Call<Exec> call("winnow::histogram");
   call.check_source(source);
   const auto counts =
       allocate<vector_t<tally_t<Weights>, Exec>>(exec, call.label("counts"), axis.size());
-  return finish_histogram<Op>(call, exec, counts,
-                              [&](const auto& outliers, const ErrorReport& report) {
-                                fill_histogram<Op>(call, exec, source, axis, weights,
-                                                   histogram_target(counts, outliers), report);
-                              });
+  return finish_histogram(
+      call, exec, op, counts, [&](const auto& outliers, const ErrorReport& report) {
+        fill_histogram<Op>(call, exec, source, axis, weights,
+                           histogram_target(call.name(), op, counts, outliers), report);
+      });
 }
 
 /// Checks the outputs of a histogram of n items.
@@ -71,12 +71,14 @@ void check_along_axis(const Call<Exec>& call, index_t n, const S& source, const 
 }
 
 template <class Op, class Exec, Source S, Axis A, class Weights, AnyView Counts, AnyView Out>
-void add_histogram(const Exec& exec, const S& source, const A& axis, const Weights& weights,
+void add_histogram(Op op, const Exec& exec, const S& source, const A& axis, const Weights& weights,
                    const Counts& counts, const Out& outliers) {
   const Call<Exec> call("winnow::histogram");
   check_along_axis(call, call.check_source(source), source, axis, weights, counts, outliers);
-  fill_histogram<Op>(call, exec, source, axis, weights,
-                     histogram_target(counts, array_of(outliers)), overflows_as_nan(outliers));
+  const auto target = histogram_target(call.name(), op, counts, array_of(outliers));
+  overflows_as_nan<Op>(exec, outliers, [&](const ErrorReport& report) {
+    fill_histogram<Op>(call, exec, source, axis, weights, target, report);
+  });
 }
 
 }  // namespace winnow::detail

@@ -50,10 +50,11 @@ struct Plane {
   }
 
   template <class Op, class Exec, class Weights, AnyView Counts>
-  void fill(const Call<Exec>& call, const Exec& exec, const Weights& weights, const Counts& counts,
-            const StridedArray<item_t<Counts>>& outliers, const ErrorReport& report) const {
+  void fill(const Call<Exec>& call, const Exec& exec, Op op, const Weights& weights,
+            const Counts& counts, const StridedArray<item_t<Counts>>& outliers,
+            const ErrorReport& report) const {
     const bool call_waits = report.for_host != nullptr;
-    const auto target = histogram_target(counts, outliers);
+    const auto target = histogram_target(call.name(), op, counts, outliers);
     const auto run = [&](const auto& use, const auto& weight_items) {
       with_items(xs, [&](const auto& x_items) {
         with_items(ys, [&](const auto& y_items) {
@@ -79,20 +80,20 @@ template <class Weights, class Exec>
 using histogram2d_t = Histogram<matrix_t<tally_t<Weights>, Exec>>;
 
 template <class Op, class Exec, class... P, class Weights>
-histogram2d_t<Weights, Exec> new_histogram2d(const Exec& exec, const Plane<P...>& plane,
+histogram2d_t<Weights, Exec> new_histogram2d(Op op, const Exec& exec, const Plane<P...>& plane,
                                              const Weights& weights) {
   const Call<Exec> call("winnow::histogram2d");
   plane.check(call);
   const auto counts = allocate<matrix_t<tally_t<Weights>, Exec>>(
       exec, call.label("counts"), plane.x_axis.size(), plane.y_axis.size());
-  return finish_histogram<Op>(
-      call, exec, counts, [&](const auto& outliers, const ErrorReport& report) {
-        plane.template fill<Op>(call, exec, weights, counts, outliers, report);
-      });
+  return finish_histogram(call, exec, op, counts,
+                          [&](const auto& outliers, const ErrorReport& report) {
+                            plane.fill(call, exec, op, weights, counts, outliers, report);
+                          });
 }
 
 template <class Op, class Exec, class... P, class Weights, AnyView Counts, AnyView Out>
-void add_histogram2d(const Exec& exec, const Plane<P...>& plane, const Weights& weights,
+void add_histogram2d(Op op, const Exec& exec, const Plane<P...>& plane, const Weights& weights,
                      const Counts& counts, const Out& outliers) {
   const Call<Exec> call("winnow::histogram2d");
   check_histogram<2>(call, plane.check(call), counts, outliers, weights, plane.xs, plane.ys);
@@ -100,8 +101,9 @@ void add_histogram2d(const Exec& exec, const Plane<P...>& plane, const Weights& 
   check_axis_apart(call, plane.y_axis, counts, outliers);
   call.check_extent(counts, 0, plane.x_axis.size(), [] { return "the bins of the first axis"; });
   call.check_extent(counts, 1, plane.y_axis.size(), [] { return "the bins of the second axis"; });
-  plane.template fill<Op>(call, exec, weights, counts, array_of(outliers),
-                          overflows_as_nan(outliers));
+  overflows_as_nan<Op>(exec, outliers, [&](const ErrorReport& report) {
+    plane.fill(call, exec, op, weights, counts, array_of(outliers), report);
+  });
 }
 
 template <Source Xs, Source Ys, Axis XAxis, Axis YAxis>

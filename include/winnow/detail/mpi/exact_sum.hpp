@@ -12,7 +12,7 @@ exact_sum_t<S> exact_sum_of_all(MPI_Comm comm, const Exec& exec, const S& source
   static_assert(Number<real_t<T>>, "winnow::mpi::exact_sum: the items must be numbers");
   const auto body = [&](const Call<Exec>& call, Ranks& ranks) {
     call.check_source(source);
-    expect_same_sums<T, Exact>(ranks);
+    expect_same_sums<T>(call.name(), ranks, Exact{});
     const Readback<T, Exec> readback(exec);
     const auto target = cleared_sum(exec, readback.data());
     with_items(source, [&](const auto& items) {

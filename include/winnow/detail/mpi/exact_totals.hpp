@@ -121,7 +121,11 @@ void add_exact_totals(Ranks& ranks, const Exec& exec, const Target<T>& target,
   clear_words(exec, used.data(), LongSum::part_count);
 
   std::optional<PartPlanes> sent;
-  if (places * LongSum::part_count > budget) {
+  if (target.resolution != 0) {
+    // A second run would count the values that do not fit again.
+    sent = PartPlanes::where(
+        [](int part) { return is_below(part - FixedSum::first_part, FixedSum::part_count); });
+  } else if (places * LongSum::part_count > budget) {
     sum_own(SplitSums{{}, used.data()});
     sent = parts_used_anywhere(ranks, exec, used.data());
     if (sent->count == 0) return;

@@ -6,25 +6,14 @@
 
 namespace winnow::detail {
 
-/// As `target_of`, with places that go row by row, so that ranks agree whatever their layouts.
-template <AnyView View>
-Target<real_t<item_t<View>>> common_target_of(const View& view) {
-  constexpr index_t parts = Parts<item_t<View>>::count;
-  auto target = target_of(view);
-  if (target.gaps.parts != 0) return target;
-  const TargetLayout in_memory = target.layout;
-  target.gaps = {parts, in_memory};
-  target.layout = {in_memory.bins, in_memory.columns, in_memory.columns * parts, parts};
-  target.places.size = size_of(view) * parts;
-  return target;
-}
-
 /// For a result with entries of type T.
 template <class T, class Op>
-void expect_same_sums(Ranks& ranks) {
+void expect_same_sums(const char* call, Ranks& ranks, Op op) {
   constexpr std::uint64_t code =
       4 * type_code<real_t<T>> + (is_complex<T> ? 2 : 0) + (std::same_as<Op, Exact> ? 1 : 0);
-  ranks.expect_same_code("the type of the result, or the use of winnow::exact,", code);
+  ranks.expect_same_code(
+      "the type of the result, or the use of winnow::exact or winnow::fixed_point,",
+      code + to_bits(resolution_of(call, op)));
 }
 
 /// Adds the ranks' wide totals, and enqueues their addition to the target.
@@ -46,10 +35,11 @@ template <class Op, class Exec, class T, class Producer>
 void add_totals_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
                        const Target<T>& target, const ErrorReport& report) {
   const index_t places = target.size();
-  if constexpr (std::same_as<Op, Exact>) {
+  if constexpr (Repeatable<Op>) {
     add_exact_totals(ranks, exec, target, [&](const SplitSums& finish) {
       with_walk_of(exec, producer, [&](const auto& walk) {
-        sum_exactly(exec, producer, walk, target.layout, places, report, finish);
+        sum_exactly(exec, exactly_as<Op>(producer, target), walk, target.layout, places, report,
+                    finish);
       });
     });
   } else {
@@ -63,8 +53,9 @@ void add_totals_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
   }
 }
 
-/// As `accumulate_items` under Sum or Exact. The target is written only after an agreement. The
-/// last kernels are still running at the end, so the caller must wait and then agree.
+/// As `accumulate_items` under Sum, Exact or FixedPoint. The target is written only after an
+/// agreement. The last kernels are still running at the end, so the caller must wait and then
+/// agree.
 template <class Op, class Exec, class T, class Producer>
 void add_items_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
                       const Target<T>& target, const ErrorReport& report) {

@@ -24,8 +24,6 @@ Grid<Rank> checked_grid(const char* call, const Grid<Rank>& grid) {
 
 template <IndexRange Policy>
 auto grid_of_policy(const char* call, const Policy& policy) {
-  static_assert(std::is_void_v<typename Policy::work_tag>,
-                "winnow: a policy must not have a work tag");
   if constexpr (is_range_policy<Policy>) {
     const auto first = static_cast<index_t>(policy.begin());
     return checked_grid(call, Grid<1>{{static_cast<index_t>(policy.end()) - first}, {first}});
@@ -69,6 +67,26 @@ auto call_without_narrowing(std::integer_sequence<int, Before...>,
                             std::integer_sequence<int, After...>, const Function& function,
                             const index_t* others, const Index& index, More&... more)
     -> decltype(void(function(others[Before]..., {index}, others[After]..., more...)));
+
+/// A functor whose `operator()` takes a work tag before its other arguments.
+template <class Tag, class Function>
+struct Tagged {
+  Function function;
+
+  template <class... Arguments>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Arguments&&... arguments) const
+      -> decltype(function(Tag{}, arguments...)) {
+    return function(Tag{}, arguments...);
+  }
+};
+
+template <class Index, class Tag, class Function, class... More, int... Before, int... After>
+auto call_without_narrowing(std::integer_sequence<int, Before...>,
+                            std::integer_sequence<int, After...>,
+                            const Tagged<Tag, Function>& tagged, const index_t* others,
+                            const Index& index, More&... more)
+    -> decltype(void(tagged.function(Tag{}, others[Before]..., {index}, others[After]...,
+                                     more...)));
 
 /// A function whose parameter At holds every Index. Braces forbid narrowing, and exclude `auto`.
 template <class Function, class Index, int At, int Rank, class... More>

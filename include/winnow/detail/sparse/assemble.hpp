@@ -40,7 +40,8 @@ struct EmitRun {
 
 template <class Matrix, Summation How, class Exec, class Ordinal, class Value>
 Matrix sort_and_sum(const Call<Exec>& call, const Exec& exec,
-                    const Arrays<index_t, Ordinal, Value>& grouped, const bits_t<Ordinal>* rows) {
+                    const Arrays<index_t, Ordinal, Value>& grouped, const bits_t<Ordinal>* rows,
+                    double resolution) {
   const index_t n = grouped.rows.items;
   const ScratchEntries<Ordinal, Value, Exec> scratch(exec, n);
   const Entries<Ordinal, Value> sorted = scratch.entries();
@@ -57,27 +58,36 @@ Matrix sort_and_sum(const Call<Exec>& call, const Exec& exec,
   launch_range(exec, "winnow::sparse::end_runs", 1, Fill<index_t>{starts.data() + count, n});
 
   const auto sum = [&](const ErrorReport& report) {
-    sum_segments<How>(exec, Spans<index_t>{starts.data(), count, n}, Terms<Value>{sorted.values},
-                      result.entries().values, report);
+    sum_segments<How>(exec, Spans<index_t>{starts.data(), count, n},
+                      Terms<Value>{sorted.values, nullptr, resolution}, result.entries().values,
+                      report);
   };
-  if constexpr (How == Summation::exact && std::integral<Value>) {
+  if constexpr (How == Summation::fixed || (How == Summation::exact && std::integral<Value>)) {
     const PresetReadback<index_t, Exec> wrapped(exec, 0);
     sum({{}, nullptr, IndexArray(wrapped.data())});
     if (const index_t entries = wrapped.wait(); entries != 0)
-      throw_target_overflow(call.name(), entries, 0, "of the result");
+      throw_target_overflow(call.name(), entries, 0, "of the result", resolution);
   } else {
     sum({});
   }
   return result.matrix();
 }
 
-template <class Matrix, Summation How, class Exec, Source Rows, Source Columns, Source Values>
-Matrix assemble_triplets(const Exec& exec, Position shape, const Rows& rows, const Columns& columns,
-                         const Values& values) {
+template <class Op>
+inline constexpr Summation summation_of = std::same_as<Op, Sum>     ? Summation::in_order
+                                          : std::same_as<Op, Exact> ? Summation::exact
+                                                                    : Summation::fixed;
+
+template <class Matrix, class Op, class Exec, Source Rows, Source Columns, Source Values>
+Matrix assemble_triplets(Op op, const Exec& exec, Position shape, const Rows& rows,
+                         const Columns& columns, const Values& values) {
   static_assert(IndexNumber<item_t<Rows>> && IndexNumber<item_t<Columns>>,
                 "winnow::sparse::assemble: rows and columns must be integers");
   static_assert(rank_of<Rows> == 1, "winnow::sparse::assemble: triplets need sources of rank 1");
   const Call<Exec> call("winnow::sparse::assemble");
+  static_assert(!std::same_as<Op, FixedPoint> || std::floating_point<real_t<value_t<Matrix>>>,
+                "winnow: fixed_point needs floating-point sums");
+  const double resolution = resolution_of(call.name(), op);
   check_result<Matrix, Values>(call, shape.row, shape.column);
   call.check_source(rows);
   call.check_source(columns);
@@ -87,7 +97,8 @@ Matrix assemble_triplets(const Exec& exec, Position shape, const Rows& rows, con
   const auto numbered_in = [&]<class Count>(Count /*zero*/) {
     const GroupedTriplets<ordinal_t<Matrix>, value_t<Matrix>, Count, Exec> triplets(
         call, exec, shape, rows, columns, values);
-    return sort_and_sum<Matrix, How>(call, exec, triplets.arrays(), triplets.rows());
+    return sort_and_sum<Matrix, summation_of<Op>>(call, exec, triplets.arrays(), triplets.rows(),
+                                                  resolution);
   };
   // Narrow numbers spare the sort a third of its traffic.
   return making_room([&] {

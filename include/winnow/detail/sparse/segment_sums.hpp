@@ -12,12 +12,13 @@ template <class T>
 concept Summable = Number<real_t<T>> && !std::same_as<T, bool>;
 
 /// How a short segment is summed.
-enum class Summation { in_order, exact };
+enum class Summation { in_order, exact, fixed };
 
 template <class Value>
 struct Terms {
   const Value* values;
   const std::uint32_t* left_out = nullptr;  ///< a mask of the values that count as zero
+  double resolution = 0;                    ///< of a fixed-point sum
 
   KOKKOS_FORCEINLINE_FUNCTION Value operator()(index_t item) const {
     if (left_out != nullptr && MaskItems{left_out}({{item}})) return Value{};
@@ -25,10 +26,18 @@ struct Terms {
   }
 };
 
-/// The sum of `term(item)` over a range. An exact one that wraps around is noted.
+/// The sum of `term(item)` over a range. What does not fit a repeatable one is noted.
 template <Summation How, Number Real, class TermAt>
-KOKKOS_FUNCTION Real sum_of(Range range, const TermAt& term, [[maybe_unused]] Overflows overflows) {
-  if constexpr (How == Summation::exact) {
+KOKKOS_FUNCTION Real sum_of(Range range, const TermAt& term, [[maybe_unused]] Overflows overflows,
+                            [[maybe_unused]] double resolution) {
+  if constexpr (How == Summation::fixed) {
+    const FixedTerms fixed{1 / resolution, overflows};
+    FixedSum sum;
+    for (index_t item = range.first; item < range.last; ++item) sum.add(fixed.units_of(term(item)));
+    Real result = 0;
+    sum.add_into(result, resolution, overflows);
+    return result;
+  } else if constexpr (How == Summation::exact) {
     LongSum sum;
     for (index_t item = range.first; item < range.last; ++item) sum.add(term(item));
     Real result;
@@ -58,14 +67,16 @@ struct SumShortSegment {
     const Range range = spans[segment];
     if (is_long(range)) {
       store_relaxed(any_long, true);
-    } else if (range.last == range.first + 1) {
+    } else if (range.last == range.first + 1 && How != Summation::fixed) {
       sums[segment] = terms(range.first);
     } else if constexpr (is_complex<Value>) {
-      sums[segment] =
-          Value(sum_of<How, Real>(range, [&](index_t i) { return terms(i).real(); }, {}),
-                sum_of<How, Real>(range, [&](index_t i) { return terms(i).imag(); }, {}));
+      sums[segment] = Value(
+          sum_of<How, Real>(
+              range, [&](index_t i) { return terms(i).real(); }, overflows, terms.resolution),
+          sum_of<How, Real>(
+              range, [&](index_t i) { return terms(i).imag(); }, overflows, terms.resolution));
     } else {
-      sums[segment] = sum_of<How, Real>(range, terms, overflows);
+      sums[segment] = sum_of<How, Real>(range, terms, overflows, terms.resolution);
     }
   }
 };
@@ -101,7 +112,9 @@ template <Summation How, class Exec, class Offset, class Value>
 void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
                        Value* sums, const ErrorReport& report) {
   // A plain sum of integers is the same in every order.
-  using Op = std::conditional_t<std::integral<Value> && How != Summation::exact, Sum, Exact>;
+  using Op = std::conditional_t<
+      How == Summation::fixed, FixedPoint,
+      std::conditional_t<std::integral<Value> && How != Summation::exact, Sum, Exact>>;
   const SegmentTable<Offset, Exec> table(exec, spans);
   const index_t n_bins = long_number(spans.items) + 1;
   const Scratch<Value, Exec> totals(exec, n_bins);
@@ -112,25 +125,27 @@ void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms
     hits.emit(ListLongTerms<Offset, Value>{table.map(), terms, {bins.data(), listed.data()}});
     const auto producer = zip(ToBin<Value, Sum>{}, FlatSource<index_t>{bins.data(), count}, Ones{},
                               FlatSource<Value>{listed.data(), count});
-    accumulate_items<Op>(exec, producer, target_of(view_of(totals, n_bins)), report);
+    accumulate_items<Op>(exec, producer,
+                         target_of(view_of(totals, n_bins)).in_units_of(terms.resolution), report);
   });
   launch_range(exec, "winnow::sparse::store_long_sums", spans.count,
                StoreLongSum<Offset, Value>{spans, totals.data(), sums});
   wait_for(exec);
 }
 
-/// Writes one sum per segment. Waits for `exec`. The report gets the exact ones that wrap around.
+/// Writes one sum per segment. Waits for `exec`. The report gets what does not fit.
 template <Summation How, class Exec, class Offset, class Value>
 void sum_segments(const Exec& exec, const Spans<Offset>& spans, const Terms<Value>& terms,
                   Value* sums, const ErrorReport& report = {}) {
   static_assert(Summable<Value>, "winnow::sparse: only real or complex numbers can be summed");
   const PresetReadback<bool, Exec> any_long(exec, false);
-  with_overflows<std::integral<Value>>(exec, report, [&](Overflows overflows) {
-    launch_range(
-        exec, "winnow::sparse::sum_short_segments", spans.count,
-        SumShortSegment<How, Offset, Value>{spans, terms, sums, any_long.data(), overflows});
-    report_overflows(exec, overflows, report);
-  });
+  with_overflows<std::integral<Value> || How == Summation::fixed>(
+      exec, report, [&](Overflows overflows) {
+        launch_range(
+            exec, "winnow::sparse::sum_short_segments", spans.count,
+            SumShortSegment<How, Offset, Value>{spans, terms, sums, any_long.data(), overflows});
+        report_overflows(exec, overflows, report);
+      });
   if (any_long.wait()) sum_long_segments<How>(exec, spans, terms, sums, report);
 }
 

@@ -7,10 +7,8 @@ namespace winnow::detail {
 
 namespace tuned {
 
-/// A body has one load in flight, so a GPU needs more threads for it than for sources.
-/// Rows: add-4096, and its `scatter` form.
+/// Row: add-4096.
 inline constexpr TeamShape source_team{1024, 1};
-inline constexpr TeamShape body_team{512, 3};
 
 /// The batch of a GPU thread, over all sources, and the items of one load.
 /// Rows: add-256, count-256.
@@ -22,8 +20,10 @@ inline constexpr int longest_zipped_load = 4;
 /// So many lanes must repeat their neighbour's slot before merging them pays, and a warp goes on
 /// merging for so many more looks. Rows: add-1m-sorted, add-4096-zipf.
 inline constexpr int least_merged_lanes = 12;
-inline constexpr int patience_in_batches = 8;
-inline constexpr int patience_in_bodies = 32;
+inline constexpr int patience = 8;
+
+/// The most slots that a warp notices taking turns. Row: bins-16384-in-turn.
+inline constexpr int longest_period = 20;
 
 /// A team has two hot rows for each number of so many bits. Row: add-4096-zipf.
 inline constexpr int hot_row_pair_bits = 5;
@@ -61,9 +61,6 @@ inline constexpr int most_stripes_per_thread = 4;
 inline constexpr int blocks_per_stripe = 16;
 inline constexpr index_t least_block_bytes = 512;
 inline constexpr index_t most_block_bytes = 32 << 10;
-
-/// The copies of an Accumulator that one GPU thread folds. Row: the `Accumulator` form of add-16.
-inline constexpr int folded_per_thread = 32;
 
 /// The bins that repay a CPU thread for rounding exact sums. Row: host-exact-4096.
 inline constexpr int least_rounded_per_cpu_thread = 256;
@@ -126,11 +123,6 @@ struct AccumulateTuning {
   index_t listed_beside_window = 4 << 10;
   int most_cached_slots = 2048;
   int items_per_cached_slot = 16;
-
-  /// The copies of an Accumulator on a GPU take this part of its cache.
-  /// Row: the `Accumulator` form of add-4096.
-  double accumulator_cache_share = 0.16;
-  int most_accumulator_copies = 4096;
 
   /// Exact totals for every block of binades are looked through sooner than the input is surveyed,
   /// up to this size, or this part of what the call may take. Beyond that, the totals are sized for

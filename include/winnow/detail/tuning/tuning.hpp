@@ -7,6 +7,7 @@
 #include <winnow/detail/tuning/compact.hpp>
 #include <winnow/detail/tuning/lists.hpp>
 #include <winnow/detail/tuning/partition.hpp>
+#include <winnow/detail/tuning/scatter.hpp>
 #include <winnow/detail/tuning/select.hpp>
 
 namespace winnow::detail {
@@ -17,6 +18,7 @@ struct Tuning {
   SelectTuning select;
   ListTuning lists;
   AccumulateTuning accumulate;
+  ScatterTuning scatter;
 };
 
 /// The numbers that suit a device.

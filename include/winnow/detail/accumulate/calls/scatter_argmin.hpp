@@ -2,8 +2,8 @@
 // the lowest index that has it.
 #pragma once
 
+#include <winnow/detail/accumulate/coordinates.hpp>
 #include <winnow/detail/accumulate/engine.hpp>
-#include <winnow/detail/accumulate/zip.hpp>
 #include <winnow/detail/memory/allocate.hpp>
 #include <winnow/detail/primitives/selection.hpp>
 
@@ -104,7 +104,7 @@ void scatter_best(const Call<Exec>& call, const Exec& exec, const Bins& bins, co
   const auto enqueue = [&](const ErrorReport& report) {
     find_bests<Best>(exec, bins, values, bests, indices, report);
   };
-  report_errors(call, exec, bests, enqueue, rejected...);
+  report_errors<1>(call, exec, bests, 0, enqueue, rejected...);
 }
 
 template <Direction Best, class Exec, Source Bins, Source Values>

@@ -25,7 +25,8 @@ struct ThreadKernel {
         reinterpret_cast<typename Rule::Partial*>(windows + team.index() * outboxes.stride);
     ThreadFunnel<Rule> funnel({plan.window, plan.copies, AllNear}, cells, outboxes, team.index());
     if (round.number == 0) funnel.clear();
-    Intake intake(to.layout, to.sections[to.section], coverage_of<AllNear, Producer>, funnel);
+    Intake<AllNear, ThreadFunnel<Rule>, typename Producer::Terms> intake(
+        to.layout, to.sections[to.section], producer.terms(), funnel);
     const Range steps = round.steps(walk.batches(), team.index(), team.count());
     for (index_t step = steps.first; step < steps.last; ++step)
       producer.template feed<typename Walk::Shape>(walk.start_of(step), intake);
@@ -38,7 +39,7 @@ struct ThreadKernel {
 template <AnyTeam Team, class Exec, class Rule, class Producer, class Walk>
 void accumulate_on_cpu(const Exec& exec, const Producer& producer, const Walk& walk,
                        const Destination<Rule>& to) {
-  const AccumulatePlan plan = plan_for(exec, to.template problem<Team, Producer>(walk));
+  const AccumulatePlan plan = plan_for(exec, to.template problem<Team>(walk));
   const int teams = plan.teams;
   const index_t window_bytes =
       sizeof(typename Rule::Partial) * plan.thread.window * plan.thread.copies;

@@ -34,10 +34,6 @@ class ThreadFunnel {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_far(index_t slot, const Partial& value) const {
-    Stripes<Rule>::add_locked(stripes_, slot, value);
-  }
-
   /// Leaves nothing but what the outbox has listed.
   template <AnyTeam Team>
   KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team) const {
@@ -56,7 +52,7 @@ class ThreadFunnel {
     cells_[cell] = sum;
     if (Rule::can_grow(sum)) [[likely]]
       return;
-    add_far(slot, sum);
+    Stripes<Rule>::add_locked(stripes_, slot, sum);
     cells_[cell] = Rule::identity();
   }
 

@@ -16,9 +16,9 @@ class PlainCells {
   KOKKOS_FORCEINLINE_FUNCTION PlainCells(std::byte* memory, int count)
       : cells_(reinterpret_cast<Partial*>(memory)), count_(count) {}
 
-  /// What does not fit goes to `spill(partial)`.
-  template <class Spill>
-  KOKKOS_FORCEINLINE_FUNCTION void add(int cell, Partial value, const Spill& /*spill*/) const {
+  /// A cell that must not lose its whole range calls `wrapped(is_negative)` when it does.
+  template <class Wrapped>
+  KOKKOS_FORCEINLINE_FUNCTION void add(int cell, Partial value, const Wrapped& /*wrapped*/) const {
     if constexpr (std::same_as<typename Rule::Operator, Sum>) {
       shared_fetch_add(cells_ + cell, value);
     } else {
@@ -46,8 +46,21 @@ class PlainCells {
   int count_;
 };
 
-/// Sums of integers of 64 or 128 bits, by 32-bit atomics with carries: a GPU has no wider ones for
-/// its shared memory. Each word of the cells has its own array, so that they spread over all banks.
+/// The doubles in one row of the banks of shared memory.
+inline constexpr int bank_row = 16;
+
+/// Moves a cell within its row, so that cells at a stride spread over all banks. It is its own
+/// inverse.
+KOKKOS_FORCEINLINE_FUNCTION unsigned swizzled(unsigned cell) {
+  return cell ^ (cell / bank_row % bank_row);
+}
+
+KOKKOS_FORCEINLINE_FUNCTION constexpr index_t in_whole_rows(index_t cells) {
+  return (cells + bank_row - 1) / bank_row * bank_row;
+}
+
+/// Sums of integers of 64 to 128 bits, by 32-bit atomics with carries: a GPU has no wider ones for
+/// its shared memory.
 template <class Rule>
 class CarryCells {
  public:
@@ -56,28 +69,25 @@ class CarryCells {
   KOKKOS_FORCEINLINE_FUNCTION CarryCells(std::byte* memory, int count)
       : words_(reinterpret_cast<std::uint32_t*>(memory)), count_(count) {}
 
-  template <class Spill>
+  template <class Wrapped>
   KOKKOS_FORCEINLINE_FUNCTION void add(int cell, const Partial& value,
-                                       [[maybe_unused]] const Spill& spill) const {
+                                       [[maybe_unused]] const Wrapped& wrapped) const {
     const auto digits = bit_cast<Words>(value);
-    std::uint32_t carry = 0;
+    std::uint64_t amount = digits.at[0];  // with the carry, of up to 33 bits
     WINNOW_UNROLL
     for (int j = 0; j < top; ++j) {
-      const std::uint32_t amount = digits.at[j] + carry;
-      const std::uint32_t old = shared_fetch_add(words_ + j * count_ + cell, amount);
-      carry = amount < carry || old + amount < old ? 1 : 0;
+      amount += shared_fetch_add(word(j, cell), static_cast<std::uint32_t>(amount));
+      amount = (amount >> word_bits) + digits.at[j + 1];
     }
-    const std::uint32_t amount = digits.at[top] + carry;
-    if (amount == 0) return;
-    const std::uint32_t old = shared_fetch_add(words_ + top * count_ + cell, amount);
-    if constexpr (std::same_as<Rule, ExactRule>) {
-      const std::int64_t sum = std::int64_t{static_cast<std::int32_t>(old)} +
-                               static_cast<std::int32_t>(digits.at[top]) + carry;
-      if (sum == static_cast<std::int32_t>(sum)) return;
-      // The cell has wrapped by 2^128, which is more than a Wide holds.
-      constexpr std::uint64_t quarter = std::uint64_t{1} << 62U;
-      WINNOW_DO_NOT_UNROLL
-      for (int j = 0; j < 4; ++j) spill(Wide{0, sum < 0 ? -quarter : quarter});
+    const auto last = static_cast<std::uint32_t>(amount);
+    if (top != 2 && last == 0)
+      return;  // as for most 64-bit counts, and exact sums of small numbers
+    const std::uint32_t old = shared_fetch_add(word(top, cell), last);
+    if constexpr (requires { Rule::counts_wraps; }) {
+      // The sum of two words has wrapped if its sign is that of neither.
+      const std::uint32_t sum = old + last;
+      if (static_cast<std::int32_t>((sum ^ old) & (sum ^ last)) < 0) [[unlikely]]
+        wrapped(static_cast<std::int32_t>(last) < 0);
     }
   }
 
@@ -90,8 +100,8 @@ class CarryCells {
     Words digits;
     WINNOW_UNROLL
     for (int j = 0; j <= top; ++j) {
-      digits.at[j] = words_[j * count_ + cell];
-      words_[j * count_ + cell] = 0;
+      digits.at[j] = *word(j, cell);
+      *word(j, cell) = 0;
     }
     return bit_cast<Partial>(digits);
   }
@@ -102,6 +112,11 @@ class CarryCells {
   struct Words {
     std::uint32_t at[top + 1];
   };
+
+  /// Either way, the same word of neighbouring cells lies in different banks.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t* word(int j, int cell) const {
+    return words_ + (top % 2 == 0 ? cell * (top + 1) + j : j * count_ + cell);
+  }
 
   std::uint32_t* words_;
   int count_;

@@ -24,9 +24,9 @@ struct TeamKernel {
     if (!condition.is_met()) return;
     const Share share = share_for(team);
     if (to.section > 0 && share.section.count == 0) return;
-    TeamFunnel<Rule> funnel(team, {AllNear, Producer::repeatable}, plan, far, share.first_slot,
-                            memory);
-    Intake intake(to.layout, share.section, coverage_of<AllNear, Producer>, funnel);
+    TeamFunnel<Rule> funnel(team, AllNear, plan, far, share.first_slot, memory);
+    Intake<AllNear, TeamFunnel<Rule>, typename Producer::Terms> intake(to.layout, share.section,
+                                                                       producer.terms(), funnel);
     using Shape = typename Walk::Shape;
     const auto feed = [&](BatchStart start) {
       producer.template feed<Shape>(start, intake);
@@ -53,7 +53,7 @@ struct TeamKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION Share share_for(const Team& team) const {
     const Share alone{team.index(), team.index(), to.sections[to.section]};
-    if constexpr (!AllNear && Producer::repeatable && !std::same_as<Rule, ExactRule>) {
+    if constexpr (!AllNear && !std::same_as<Rule, ExactRule>) {
       if (plan.may_pair && team.count() % 2 == 0)
         return paired_if_scattered(team, alone, producer, to.layout, plan.window);
     }
@@ -147,14 +147,14 @@ Overflows surveyed(const Exec& exec, const Destination<Rule>& to, index_t items)
 template <AnyTeam Team, class Exec, class Rule, class Producer, class Walk>
 void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& walk,
                        Destination<Rule> to) {
-  const AccumulatePlan plan = plan_for(exec, to.template problem<Team, Producer>(walk));
+  const AccumulatePlan plan = plan_for(exec, to.template problem<Team>(walk));
   if constexpr (checks_totals<Rule>) {
     if (plan.looks_for_full_counts) to.overflows = surveyed(exec, to, walk.items());
   }
   const ZeroedScratch<RunningBadBins, Exec> running(exec, 1);
   const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer,       walk,
                                                                 to,   running.data(), plan};
-  if constexpr (Producer::repeatable && !std::same_as<Rule, ExactRule>) {
+  if constexpr (!std::same_as<Rule, ExactRule>) {
     if (plan.strategy == AccumulateStrategy::spool) return launches.with_spool();
   }
   launches.without_spool({});

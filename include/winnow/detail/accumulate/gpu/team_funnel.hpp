@@ -9,13 +9,6 @@
 
 namespace winnow::detail {
 
-/// A kernel fixes these when it is compiled, so the tests of them vanish once its body is inlined.
-/// They are not template parameters because a Sink has one type under every strategy.
-struct FunnelMode {
-  bool all_near;    ///< the window holds all slots
-  bool in_batches;  ///< each step brings all lanes as many values
-};
-
 template <class Rule>
 struct FarTotals {
   CommonTotals<Rule> common;
@@ -28,11 +21,12 @@ class TeamFunnel {
   using Rule = AccumulationRule;
   using Partial = typename Rule::Partial;
 
+  /// With `all_near` the window holds all slots. A kernel fixes that when it is compiled.
   template <AnyTeam Team>
-  KOKKOS_FORCEINLINE_FUNCTION TeamFunnel(const Team& team, FunnelMode mode, const TeamPlan& plan,
+  KOKKOS_FORCEINLINE_FUNCTION TeamFunnel(const Team& team, bool all_near, const TeamPlan& plan,
                                          const FarTotals<Rule>& far, Slot first_slot,
                                          std::byte* memory)
-      : mode_(mode),
+      : all_near_(all_near),
         plan_(plan),
         common_{far.common, first_slot},
         spool_(team, far.spool, memory + plan.spool_at, plan.spool_room),
@@ -41,7 +35,7 @@ class TeamFunnel {
         tags_(reinterpret_cast<Slot*>(memory + plan.tags_at)),
         rank_(team.rank()),
         copy_(team.rank() & (plan.copies - 1)),
-        spools_(!mode.all_near && mode.in_batches && far.spool.ranges > 0) {
+        spools_(!all_near && far.spool.ranges > 0) {
     cells_.clear(team);
     if constexpr (minds_crowds<Rule>) hot_rows_.clear(team);
     for (int at = team.rank(); at < plan.cache_size(); at += Team::size) tags_[at] = no_slot;
@@ -50,13 +44,15 @@ class TeamFunnel {
 
   /// Whether values go straight to their cells or totals, until the next watch.
   KOKKOS_FORCEINLINE_FUNCTION bool is_calm() const {
-    return is_always_calm() || (!watches_ && !spools_ && (has_runs_ | has_crowds_) == 0);
+    return is_always_calm() ||
+           (!watches_ && !spools_ && (has_runs_ | has_crowds_) == 0 && !swizzles_);
   }
 
   /// Changes nothing in a calm funnel, but lets the compiler drop half the code of `add`.
   KOKKOS_FORCEINLINE_FUNCTION void assume_calm() {
     watches_ = spools_ = false;
     has_runs_ = has_crowds_ = 0;
+    swizzles_ = false;
   }
 
   /// Does nothing unless `is_valid`. Lanes that call this together may help each other.
@@ -76,16 +72,12 @@ class TeamFunnel {
       if (!OwnWarp::any_active(is_valid)) return;
       slot = ended_slot;
       value = ended;
-      hot = is_crowdable() && merge_lanes<Rule>(is_valid, slot, value);
+      hot = is_crowdable() && (merge_lanes<Rule>(is_valid, slot, value) || hot);
     } else {
       repeats_ += is_valid && slot == last_slot_ ? 1 : 0;
       last_slot_ = slot;
     }
     store(is_valid, slot, value, hot);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void add_far(index_t slot, const Partial& value) const {
-    common_.all.add(true, slot, value);
   }
 
   /// All threads of the team call this together, after each step.
@@ -94,6 +86,10 @@ class TeamFunnel {
     Team::Warp::barrier();
     if (spools_) spool_.flush(team, common_.all, false);
     watches_ = true;
+    if constexpr (minds_crowds<Rule>) {
+      if (is_first_step_ && plan_.copies < bank_row) swizzle_if_strided(team);
+    }
+    is_first_step_ = false;
   }
 
   /// All threads of the team call this together. It makes room for the slots that are hot next.
@@ -120,12 +116,12 @@ class TeamFunnel {
     store(is_valid, run_slot_, run_, false);
     empty_cache(team);
     if (spools_) spool_.flush(team, common_.all, true);
-    if (mode_.all_near) fold_copies(team);
+    if (all_near_) fold_copies(team);
     // Teams start at different slots, so that they do not queue for the same ones.
     const auto start = static_cast<int>(index_t{plan_.window} * team.index() / team.count());
     for (int done = team.rank(); done < plan_.window; done += Team::size) {
       const int at = start + done - (start + done < plan_.window ? 0 : plan_.window);
-      const Partial partial = cells_.take(at * plan_.copies);
+      const Partial partial = cells_.take(in_window(at) * plan_.copies);
       common_.add(!Rule::is_identity(partial), at, partial);
     }
   }
@@ -141,49 +137,87 @@ class TeamFunnel {
     }
   };
 
-  /// Takes what outgrows an exact cell. Not a lambda, which a compiler may leave a call that keeps
-  /// the whole funnel in memory.
-  struct Spill {
+  /// Makes up for an exact cell that has wrapped. Not a lambda, which a compiler may leave a call
+  /// that keeps the whole funnel in memory.
+  struct Wrapped {
     Common common;
     Slot slot;
 
-    KOKKOS_FORCEINLINE_FUNCTION void operator()(const Partial& value) const {
-      common.all.add_alone(common.first + slot, value);
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(bool is_negative) const {
+      WINNOW_DO_NOT_UNROLL
+      for (int j = 0; j < 4; ++j)
+        common.all.add_alone(common.first + slot, Rule::quarter_of_range(is_negative));
     }
   };
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_always_calm() const {
-    return mode_.all_near && !Rule::combines_runs;
+    return all_near_ && !Rule::combines_runs;
   }
 
   /// Whether two lanes of a warp can meet in one cell.
   KOKKOS_FORCEINLINE_FUNCTION bool is_crowdable() const {
-    return !mode_.all_near || plan_.copies < gpu_lanes;
+    return !all_near_ || plan_.copies < gpu_lanes;
   }
 
-  /// Looks for runs and crowds, once per batch or else at every value. Returns whether this lane's
+  /// Looks for runs and crowds, once per batch. Returns whether this lane's
   /// slot is that of the next.
   KOKKOS_FORCEINLINE_FUNCTION bool watch(bool is_valid, Slot slot) {
-    const int patience = mode_.in_batches ? tuned::patience_in_batches : tuned::patience_in_bodies;
     const Neighbours neighbours = compare_neighbours(is_valid, slot);
-    const bool crowds = minds_crowds<Rule> && neighbours.any_repeats && is_crowdable();
-    has_runs_ = neighbours.have_runs || OwnWarp::most_active(repeats_ > 0) ? patience
+    const bool in_turn = minds_crowds<Rule> && is_crowdable() && has_period(is_valid, slot);
+    const bool crowds = in_turn || (minds_crowds<Rule> && neighbours.any_repeats && is_crowdable());
+    has_runs_ = neighbours.have_runs || OwnWarp::most_active(repeats_ > 0) ? tuned::patience
                                                                            : max(has_runs_ - 1, 0);
-    has_crowds_ = crowds ? patience : max(has_crowds_ - 1, 0);
+    has_crowds_ = crowds ? tuned::patience : max(has_crowds_ - 1, 0);
     repeats_ = 0;
-    watches_ = !mode_.in_batches;
-    return neighbours.repeats;
+    watches_ = false;
+    return neighbours.repeats || in_turn;
+  }
+
+  /// Whether a few slots take turns, as interleaved x, y and z do. Each watch tries another period.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_period(bool is_valid, Slot slot) {
+    if (!OwnWarp::is_whole()) return false;
+    const bool repeats = OwnWarp::shuffle(slot, OwnWarp::lane() + period_) == slot && is_valid;
+    if (OwnWarp::ballot(repeats).count() >= tuned::least_merged_lanes) return true;
+    period_ = period_ == tuned::longest_period ? 2 : period_ + 1;
+    return false;
+  }
+
+  /// The last row of the window may be short, and so is never swizzled.
+  KOKKOS_FORCEINLINE_FUNCTION int in_window(Slot slot) const {
+    if (!minds_crowds<Rule> || !swizzles_) return static_cast<int>(slot);
+    return static_cast<int>(
+        (slot | (bank_row - 1)) < static_cast<Slot>(plan_.window) ? swizzled(slot) : slot);
+  }
+
+  /// Slots at a stride meet in a few banks. Swizzling them would cost all other data 3%, so a team
+  /// turns to it only if its first step had such slots.
+  template <AnyTeam Team>
+  KOKKOS_FORCEINLINE_FUNCTION void swizzle_if_strided(const Team& team) {
+    const Slot next = Team::Warp::shuffle(last_slot_, (Team::Warp::lane() + 1) % Team::Warp::lanes);
+    if (2 * team.votes(next != last_slot_ && (next - last_slot_) % 4 == 0) < Team::size) return;
+    team.barrier();
+    hot_rows_.settle(team, cells_);
+    team.barrier();
+    swizzles_ = true;
+    for (int cell = team.rank(); cell < plan_.window * plan_.copies; cell += Team::size) {
+      const int other = in_window(cell / plan_.copies) * plan_.copies + cell % plan_.copies;
+      if (other <= cell) continue;
+      const Partial own = cells_.take(cell);
+      cells_.add(cell, cells_.take(other), Wrapped{common_, 0});
+      cells_.add(other, own, Wrapped{common_, 0});
+    }
+    team.barrier();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(bool is_valid, Slot slot, const Partial& value, bool hot) {
-    if (mode_.all_near) {
-      if (is_valid) add_to_cell(static_cast<int>(slot) * plan_.copies, copy_, slot, value, hot);
+    if (all_near_) {
+      if (is_valid) add_to_cell(in_window(slot) * plan_.copies, copy_, slot, value, hot);
       return;
     }
     // Each stage ends before the next begins, so that the lanes take it together.
-    const bool in_window = is_valid && slot < static_cast<Slot>(plan_.window);
-    int cell = in_window ? static_cast<int>(slot) : -1;
-    if (is_valid && !in_window) cell = cached_cell(slot);
+    const bool is_near = is_valid && slot < static_cast<Slot>(plan_.window);
+    int cell = is_near ? in_window(slot) : -1;
+    if (is_valid && !is_near) cell = cached_cell(slot);
     if (cell >= 0) add_to_cell(cell, 0, slot, value, hot);
     is_valid = is_valid && cell < 0;
     if (spools_) is_valid = is_valid && !spool_.push(slot, value);
@@ -206,7 +240,7 @@ class TeamFunnel {
     const int cell = minds_crowds<Rule> && has_crowds_ > 0
                          ? hot_rows_.choose(first_copy, first_copy + copy, hot, rank_)
                          : first_copy + copy;
-    cells_.add(cell, value, Spill{common_, slot});
+    cells_.add(cell, value, Wrapped{common_, slot});
   }
 
   /// Leaves each slot's partial in its first copy.
@@ -217,13 +251,13 @@ class TeamFunnel {
       for (int pair = team.rank(); pair < plan_.window * half; pair += Team::size) {
         const int cell = (pair >> level) * plan_.copies + (pair & (half - 1));
         cells_.add(cell, cells_.take(cell + half),
-                   Spill{common_, static_cast<Slot>(pair >> level)});
+                   Wrapped{common_, static_cast<Slot>(pair >> level)});
       }
       team.barrier();
     }
   }
 
-  FunnelMode mode_;
+  bool all_near_;
   const TeamPlan plan_;
   const Common common_;
   SpoolWriter<Rule> spool_;
@@ -238,6 +272,9 @@ class TeamFunnel {
   int repeats_ = 0;     ///< since the last watch, how often this lane had a slot twice in a row
   int has_runs_ = 0;    ///< for so many more watches
   int has_crowds_ = 0;  ///< likewise
+  int period_ = 2;
+  bool is_first_step_ = true;
+  bool swizzles_ = false;  ///< the same in all threads
   Slot last_slot_ = no_slot;
   Slot run_slot_ = no_slot;
   Partial run_{};
