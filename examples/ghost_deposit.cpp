@@ -23,12 +23,14 @@ KOKKOS_INLINE_FUNCTION void spread(float x, float y, float z, const Add& add) {
   const int first[] = {static_cast<int>(x + 0.5F) - 1, static_cast<int>(y + 0.5F) - 1,
                        static_cast<int>(z + 0.5F) - 1};
   const double beyond[] = {x - 0.5 - first[0], y - 0.5 - first[1], z - 0.5 - first[2]};
-  const auto weight = [&](int d, int step) { return step == 0 ? 1 - beyond[d] : beyond[d]; };
-  for (int corner = 0; corner < 8; ++corner) {
-    const int a = corner / 4;
-    const int b = corner / 2 % 2;
-    const int c = corner % 2;
-    add(first[0] + a, first[1] + b, first[2] + c, weight(0, a) * weight(1, b) * weight(2, c));
+  const double weights[3][2] = {
+      {1 - beyond[0], beyond[0]}, {1 - beyond[1], beyond[1]}, {1 - beyond[2], beyond[2]}};
+  for (int a = 0; a < 2; ++a) {
+    for (int b = 0; b < 2; ++b) {
+      for (int c = 0; c < 2; ++c)
+        add(first[0] + a, first[1] + b, first[2] + c,
+            weights[0][a] * weights[1][b] * weights[2][c]);
+    }
   }
 }
 

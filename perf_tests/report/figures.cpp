@@ -111,7 +111,7 @@ const Columns& columns_under(const std::string& first_heading) {
                                {"Computed", microseconds(named("winnow computed"))},
                                {"Returning", microseconds(named("winnow returning"))},
                                {"From `LayoutLeft`", microseconds(named("winnow left"))},
-                               {"`scatter`", microseconds(named("winnow scatter"))},
+                               {"`scatter_add`", microseconds(named("winnow scatter_add"))},
                                {"`Accumulator`", microseconds(named("winnow Accumulator"))},
                                {"Uniform bins", microseconds(named("winnow histogram"))},
                                {"Explicit edges", microseconds(named("winnow edges"))},

@@ -5,8 +5,9 @@
 
 namespace winnow::detail {
 
-/// It has no branch, so a GPU's compiler still unrolls the user's loops. A negative offset counts
-/// as large, so the largest of a dimension is bad if any is.
+/// Each instruction here counts against a compiler's limit for unrolling the user's loops. A CPU
+/// looks only at bad adds. A GPU sees all without a branch: a negative offset counts as large, so
+/// the largest of a dimension is bad if any is.
 class BadAdds {
  public:
   template <int... D, class... Indices>
@@ -45,12 +46,17 @@ class BadAdds {
   }
 
  private:
+  template <class Offset>
+  KOKKOS_FORCEINLINE_FUNCTION static void keep(Offset& kept, Offset offset) {
+    kept = is_device_code ? max(kept, offset) : offset;
+  }
+
   template <int D, class Index>
   KOKKOS_FORCEINLINE_FUNCTION void see_index(const IndexMap& map, Index index) {
     if constexpr (IndexMap::fits_int<Index>) {
-      int_offsets_[D] = max(int_offsets_[D], map.offset<D>(index));
+      keep(int_offsets_[D], map.offset<D>(index));
     } else {
-      long_offsets_[D] = max(long_offsets_[D], map.offset<D>(index));
+      keep(long_offsets_[D], map.offset<D>(index));
       is_unsigned_[D] = std::is_unsigned_v<Index>;
     }
   }

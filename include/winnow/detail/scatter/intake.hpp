@@ -65,6 +65,15 @@ class ScatterIntake {
   KOKKOS_FORCEINLINE_FUNCTION void close() const { bad_adds_.report(indices_, errors_); }
 
  private:
+  /// A CPU is quicker with a branch for each index, and a GPU with none.
+  template <int... D, class... Indices>
+  KOKKOS_FORCEINLINE_FUNCTION bool has_entry(bool has_shape, Indices... indices) const {
+    if constexpr (is_device_code)
+      return (has_shape & ... & indices_.has<D>(indices));
+    else
+      return (has_shape && ... && (__builtin_expect(indices_.has<D>(indices), 1) != 0));
+  }
+
   /// Moves the first argument to the end, Turns times, which brings the value to the front.
   template <bool IsRow, int Turns, class Dimensions, class First, class... Others>
   KOKKOS_FORCEINLINE_FUNCTION void rotate(Dimensions dimensions, const First& first,
@@ -83,8 +92,8 @@ class ScatterIntake {
                                           const Value& value, Indices... indices) {
     const IndexMap& map = indices_;
     constexpr int count = sizeof...(D);
-    const bool is_valid = ((count >= map.least_indices) & ... & map.template has<D>(indices));
-    bad_adds_.see_count_of_indices(count);
+    const bool is_valid = has_entry<D...>(count >= map.least_indices, indices...);
+    if (is_device_code || count < map.least_indices) bad_adds_.see_count_of_indices(count);
     bad_adds_.see<D...>(is_valid, map, indices...);
     put(is_valid, static_cast<index_t>((map.template distance<D>(indices) + ...)), value);
   }
@@ -102,7 +111,7 @@ class ScatterIntake {
     constexpr int count = sizeof...(D);
     const IndexMap& map = indices_;
     const bool has_shape = count + 1 == map.rank && map.dimensions[count].extent == length;
-    const bool is_valid = (has_shape & ... & map.template has<D>(indices));
+    const bool is_valid = has_entry<D...>(has_shape, indices...);
     if (!has_shape) bad_adds_.see_bad_row(count, length);
     bad_adds_.see<D...>(is_valid, map, indices...);
 
