@@ -21,19 +21,6 @@ void add_row_of(Contest& contest, Index n, int n_bins, Pattern pattern, bool exa
   } else {
     contest.time(
         "winnow", [&] { winnow::scatter_add(Exec(), bins, values, totals, rejected); }, check);
-    contest.time(
-        "winnow scatter",
-        [&] { winnow::scatter(Exec(), Range(0, n), totals, winnow::Sum{}, add_one, rejected); },
-        check);
-    const winnow::Accumulator accumulator(Exec(), totals);
-    const auto accumulate = KOKKOS_LAMBDA(Index i) { add_one(i, accumulator); };
-    contest.time(
-        "winnow Accumulator",
-        [&] {
-          Kokkos::parallel_for(Range(0, n), accumulate);
-          accumulator.finish(Exec(), rejected);
-        },
-        check);
   }
   contest.time_floor(n * 12 + std::min<Index>(n_bins, n) * 8, std::min<Index>(n_bins, n) * 8);
   if constexpr (cub_peer::available) {

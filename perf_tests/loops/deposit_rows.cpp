@@ -160,6 +160,32 @@ void currents_row(Contest& contest) {
   loops.accumulators(loop);
 }
 
+/// Each particle adds a count and three components of its momentum to its cell, as in DSMC.
+struct Moments {
+  Particles particles;
+
+  template <class Sink>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int p, Sink& sink) const {
+    const float x = particles.at(p, 0);
+    const float y = particles.at(p, 1);
+    const float z = particles.at(p, 2);
+    const int cell = (static_cast<int>(x) * particles.side + static_cast<int>(y)) * particles.side +
+                     static_cast<int>(z);
+    sink.add_row(cell, Kokkos::Array<double, 4>{1, x - y, y - z, z - x});
+  }
+};
+
+void add_moments(const std::string& id, int side, Order order) {
+  add_row(id, [=](Contest& contest) {
+    const int cells = side * side * side;
+    const Moments loop{Particles(16 * cells, side, order)};
+    LoopContest loops(contest, Grid<double* [4]>("moments", cells), 16 * cells);
+    loops.by_hand(loop);
+    loops.scatter(loop);
+    loops.accumulators(loop);
+  });
+}
+
 }  // namespace
 
 void add_deposit_rows() {
@@ -187,6 +213,8 @@ void add_deposit_rows() {
   add_deposit<Trilinear>("other-deposit-200-per-cell", 200 * 40 * 40 * 40, 40, Order::drifted);
   add_deposit<Trilinear>("other-deposit-1e4", 3 * 15 * 15 * 15, 15, Order::drifted);
   add_deposit<Trilinear>("other-deposit-1e5", 12 * 20 * 20 * 20, 20, Order::drifted);
+  add_moments("other-moments", side, Order::irregular);
+  add_moments("other-moments-drifted", side, Order::drifted);
   add_deposit<Spread<3>>("other-stencil-27", 4 * cells, side, Order::drifted, 3);
 }
 

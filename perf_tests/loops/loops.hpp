@@ -33,9 +33,9 @@ struct AccessSink {
   KOKKOS_FORCEINLINE_FUNCTION void add(int i, int j, int k, T value) const {
     access(i, j, k) += value;
   }
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void add_row(int i, const Kokkos::Array<T, 3>& row) const {
-    for (int j = 0; j < 3; ++j) access(i, j) += row[j];
+  template <class Row>
+  KOKKOS_FORCEINLINE_FUNCTION void add_row(int i, const Row& row) const {
+    for (int j = 0; j < static_cast<int>(Row::size()); ++j) access(i, j) += row[j];
   }
 };
 

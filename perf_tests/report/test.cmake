@@ -11,7 +11,7 @@ Prose stays: a-row 1.
 | no-cub |  | <1/12.5> | <1/10.0> | <1/> | <1/6.2> | <1/0.50> |
 | other-absent | stays | 7 | 7 | 7 | 7 | 1.00 |
 
-| Row | Computed | Returning | From `LayoutLeft` | `scatter` | `Accumulator` | Uniform bins | Explicit edges |
+| Row | Computed | Returning | From `LayoutLeft` | `scatter_add` | `Accumulator` | Uniform bins | Explicit edges |
 |---|--:|--:|--:|--:|--:|--:|--:|
 | a-row | <1/101> | <1/102> | <1/103> | <1/104> | <1/105> | <1/106> | <1/107> |
 
@@ -39,7 +39,7 @@ set(output "\
 a-row   winnow   200.2 | atomic 400.0 (2.00) | cub sort 800.0 (4.00) | floor 50.0 (0.25) \
 | scan 900.0 (4.50) | winnow Accumulator 105.0 (0.52) | winnow computed 101.0 (0.50) \
 | winnow edges 107.0 (0.53) | winnow histogram 106.0 (0.53) | winnow left 103.0 (0.51) \
-| winnow returning 102.0 (0.51) | winnow scatter 104.0 (0.52)
+| winnow returning 102.0 (0.51) | winnow scatter_add 104.0 (0.52)
 Cuda, median microseconds; in brackets, the time over Winnow's
 no-cub  winnow    12.5 | atomic 6.2 (0.50) | bare kernel 10.0 (0.80)
 sparse  winnow   100.0 | allocation alone 5.0 (0.05) | sort + drop 250.0 (2.50) | zeros 300.0 (3.00)
