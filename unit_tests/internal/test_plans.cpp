@@ -145,7 +145,7 @@ TEST_CASE("a selection's buffers fit the team's memory, and its pieces a task") 
       const TasksPlan tasks = plan_on(device, TasksProblem{traits, rows.load()});
       REQUIRE(task_header_bytes + tasks.room * traits.entry_bytes() <=
               device.largest_team_memory());
-      REQUIRE(tasks.room >= buffer_entries(min(rows.k, tuned::most_shortlisted)));
+      REQUIRE(tasks.room >= buffer_entries(winnow::detail::min(rows.k, tuned::most_shortlisted)));
     }
   });
 }
