@@ -6,6 +6,12 @@
 
 namespace winnow::detail {
 
+/// Such a source gives an item by its coordinates with no division.
+template <class Items>
+concept HasPoints = requires(const Items& items) {
+  items.item_at;
+};
+
 /// The place of each item's entry or row. That of an item without one is -1 minus its index.
 template <int Count, class Items>
 struct PlaceOfItem {
@@ -33,7 +39,7 @@ struct PlaceOfItem {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION auto index_of(index_t item, int d) const {
-    if constexpr (Count > 1 && requires { bins.item_at; }) {
+    if constexpr (Count > 1 && HasPoints<Items>) {
       return bins.item_at(Point<2>{{item, d}});
     } else {
       return bins(item * Count + d);

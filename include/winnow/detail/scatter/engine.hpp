@@ -9,18 +9,20 @@
 namespace winnow::detail {
 
 /// Of one target: its type of entries, its operator, and the sink that a body gets for it.
-template <AnyTarget Target, class Op, template <class, class> class SinkOf,
-          SlotOrder Order = SlotOrder::in_place>
+template <AnyTarget Target, class Op, template <class, class> class SinkOf>
 struct TakingBy {
   using Entry = entry_t<Target>;
   using Operator = Op;
-  using Sink = SinkOf<Entry, Op>;
+
+  template <class Intake>
+  KOKKOS_FORCEINLINE_FUNCTION static SinkOf<Entry, Op> sink(Intake& intake) {
+    return SinkOf<Entry, Op>(intake);
+  }
 
   template <class Route, class KernelTarget>
   KOKKOS_FORCEINLINE_FUNCTION static ScatterIntake<Entry, Op, Route> intake(
       const KernelTarget& target, Route& route) {
-    return {Order == SlotOrder::row_major ? target.indices : with_constants<Target>(target.indices),
-            target.errors, route};
+    return {with_constants<Target>(target.indices), target.errors, route};
   }
 };
 
@@ -87,7 +89,6 @@ struct BodyRunner {
       (states.fold(exec), ...);
       report_scatter_errors(call, exec, rejected, states...);
     };
-    constexpr int count = sizeof...(Each);
     if constexpr (suits && is_team_policy<Policy>) {
       static_assert(std::same_as<typename Policy::execution_space, Exec>,
                     "winnow::scatter: a TeamPolicy must be for the execution space of the call");
@@ -98,7 +99,7 @@ struct BodyRunner {
         run_under_policy<TakingBy<Each, Op, SinkOf>...>(
             label, on_instance(exec, policy), Body{functor}, reducer, states.kernel_target()...);
         complete(states...);
-      }(ScatterState<Exec, Each, Op>(call, exec, targets, op, {{}, count})...);
+      }(ScatterState<Exec, Each, Op>(call, exec, targets, op, {{}, sizeof...(Each)})...);
     } else if constexpr (suits) {
       const auto grid = grid_of_policy(call.name(), policy);
       require_coordinates_fit<Body, SinkOf<entry_t<Each>, Op>..., Partial...>(call.name(), grid);
@@ -107,7 +108,7 @@ struct BodyRunner {
                                                       Body{functor}, reducer,
                                                       states.kernel_target()...);
         complete(states...);
-      }(ScatterState<Exec, Each, Op>(call, exec, targets, op, {grid.size(), count})...);
+      }(ScatterState<Exec, Each, Op>(call, exec, targets, op, {grid.size(), sizeof...(Each)})...);
     }
   }
 };

@@ -117,11 +117,10 @@ struct ExactTotals {
     if (slot < stride) will_write(first_plane + slot);
   }
 
-  /// Calls `finish(slot, sum)` if the slot got anything. If any value was refused, none counts.
-  template <class Finish>
+  /// If any value was refused, none counts.
+  template <class Entries>
   KOKKOS_FORCEINLINE_FUNCTION void fold_slot(index_t slot, const SlotCopies& /*copies*/,
-                                             const Finish& finish,
-                                             ScatterErrors* /*errors*/) const {
+                                             const Entries& entries, ScatterErrors* errors) const {
     const Limbs ordinary = first_plane[slot];
     const bool is_used = (ordinary.at[0] | ordinary.at[1] | ordinary.at[2] | ordinary.at[3]) != 0;
     const std::uint64_t blocks = state->used_blocks;
@@ -133,12 +132,8 @@ struct ExactTotals {
       const int number = (blocks >> block & 1U) == 0 ? 0 : *number_of(block * stride + slot);
       if (number > 0) sum.add(block, in_patch(number, slot));
     }
-    finish(slot, sum);
+    if (!sum.is_zero()) sum.add_into(entries[slot], {&errors->overflows});
   }
-
-  template <class Exec, class Finish>
-  void collect(const Exec& exec, const SlotCopies& copies, const Finish& finish,
-               ScatterErrors* errors) const;
 
   template <class Exec, class Entries>
   void fold(const Exec& exec, const SlotCopies& copies, const Entries& entries,
@@ -184,16 +179,6 @@ struct ExactTotals {
   }
 };
 
-template <class Entries>
-struct RoundIntoEntries {
-  Entries entries;
-  ScatterErrors* errors;
-
-  KOKKOS_FUNCTION void operator()(index_t slot, LongSum& sum) const {
-    if (!sum.is_zero()) sum.add_into(entries[slot], {&errors->overflows});
-  }
-};
-
 /// Gives all patches back, and hands over the values that found none.
 template <AnyTeam Team>
 struct FreePatchesKernel {
@@ -213,19 +198,12 @@ struct FreePatchesKernel {
   }
 };
 
-/// Enqueues `finish(slot, sum)` for the unrounded sums, and leaves the totals empty.
-template <class Exec, class Finish>
-void ExactTotals::collect(const Exec& exec, const SlotCopies& copies, const Finish& finish,
-                          ScatterErrors* errors) const {
-  using Team = team_t<Exec, tuned::large_lone_team>;
-  fold_slots(exec, *this, copies, finish, errors);
-  Team::launch(exec, "winnow::scatter::free_patches", 1, FreePatchesKernel<Team>{*this, errors});
-}
-
 template <class Exec, class Entries>
 void ExactTotals::fold(const Exec& exec, const SlotCopies& copies, const Entries& entries,
                        ScatterErrors* errors) const {
-  collect(exec, copies, RoundIntoEntries<Entries>{entries, errors}, errors);
+  using Team = team_t<Exec, tuned::large_lone_team>;
+  fold_slots(exec, *this, copies, entries, errors);
+  Team::launch(exec, "winnow::scatter::free_patches", 1, FreePatchesKernel<Team>{*this, errors});
 }
 
 template <class Real, class Op>

@@ -20,7 +20,7 @@ template <class T, class Op, class Route>
 class ScatterIntake {
   using Totals = totals_t<real_t<T>, Op>;
   using Taken = typename Totals::Value;
-  using Converting = std::conditional_t<std::same_as<Op, CountItems>, Sum, operator_t<Op>>;
+  using Converting = operator_t<Op>;
 
  public:
   KOKKOS_FORCEINLINE_FUNCTION ScatterIntake(const IndexMap& indices, ScatterErrors* errors,

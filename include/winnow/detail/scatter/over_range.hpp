@@ -10,12 +10,13 @@ namespace winnow::detail {
 
 template <class Body, class Points>
 struct BodyAtPoints {
+  using At = Point<Points::rank>;
+
   Body body;
   Points points;
 
   template <class... More>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Point<Points::rank>& point,
-                                              More&... more) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& point, More&... more) const {
     call_at(body, points.grid.origin, point, std::make_integer_sequence<int, Points::rank>{},
             more...);
   }
@@ -51,35 +52,42 @@ struct ShareKernel {
   template <std::size_t... At>
   KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, std::index_sequence<At...> /*targets*/,
                                        const Pages<totals_of_t<Taking>>&... pages) const {
-    visit(team, Taking::intake(item_of<At>(targets), as_lvalue(CpuRoute<totals_of_t<Taking>>(
+    visit_share(team,
+                Taking::intake(item_of<At>(targets), as_lvalue(CpuRoute<totals_of_t<Taking>>(
                                                          pages, pages.table_of(team.index()))))...);
     (pages.empty(team.index()), ...);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void visit(
-      const Team& team, intake_t<Taking, CpuRoute<totals_of_t<Taking>>>&&... intakes) const {
-    partials.reduce(team, [&](auto&... partial) {
-      const auto visit_all = [&](Range points) {
-        work.points.for_each(points, [&](const auto& point) {
-          work(point, as_lvalue(typename Taking::Sink(intakes))..., partial...);
-        });
-      };
-      // The first points tell how many adds the rest will make.
-      const Range share = share_of(work.points.size, team.index(), team.count());
-      const index_t tried = ceil_div(share.last - share.first, tuned::tried_part_of_share);
-      for (Range part{share.first, share.first + tried}; part.first < share.last;
-           part = {part.last, share.last}) {
-        if constexpr (((totals_of_t<Taking>::planes == 1) && ...)) {
-          if (part.first > share.first && (intakes.route().repays_whole_copy() && ...)) {
-            // This copy of the body has no call and no test of a page.
-            (intakes.route().take_whole_copy(), ...);
-            return visit_all(part);
-          }
+  /// The first points of the share tell how many adds the rest will make.
+  template <class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void visit_share(const Team& team, Intakes&&... intakes) const {
+    constexpr bool may_copy_all = ((totals_of_t<Taking>::planes == 1) && ...);
+    typename Partials::Value partial;
+    partials.init(partial);
+    const Range share = share_of(work.points.size, team.index(), team.count());
+    const index_t tried = ceil_div(share.last - share.first, tuned::tried_part_of_share);
+    for (Range part{share.first, share.first + tried}; part.first < share.last;
+         part = {part.last, share.last}) {
+      if constexpr (may_copy_all) {
+        if (part.first > share.first && (intakes.route().repays_whole_copy() && ...)) {
+          // This copy of the body has no call and no test of a page.
+          (intakes.route().take_whole_copy(), ...);
+          visit(part, partial, intakes...);
+          break;
         }
-        visit_all(part);
       }
-    });
+      visit(part, partial, intakes...);
+    }
+    partials.store(team, partial);
     (intakes.close(), ...);
+  }
+
+  template <class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Range points, typename Partials::Value& partial,
+                                         Intakes&... intakes) const {
+    work.points.for_each(points, [&](const typename Work::At& point) {
+      WithSinks<Taking...>::call(work, point, partial, intakes...);
+    });
   }
 };
 
@@ -106,35 +114,43 @@ struct ChunksKernel {
                        as_lvalue(GpuRoute<totals_of_t<Taking>>(item_of<At>(targets), memory)))...);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void run(
-      const Team& team, NextChunk& next,
-      intake_t<Taking, GpuRoute<totals_of_t<Taking>>>&&... intakes) const {
+  template <class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, NextChunk& next,
+                                       Intakes&&... intakes) const {
     const index_t first_items = index_t{plan.first_steps} * Team::size;
     const index_t unclaimed = first_items * team.count();
     const bool claims = unclaimed < work.points.size;
-    partials.reduce(team, [&](auto&... partial) {
-      NextChunk chunk{first_items * team.index(), {plan.first_steps, plan.first_steps}};
-      while (chunk.first < work.points.size) {
-        (intakes.route().start_chunk(team, chunk.chunking, chunk.first < unclaimed), ...);
-        team.barrier();
-        for (int step = 0; step < chunk.chunking.steps; step += chunk.chunking.group) {
-          const index_t first =
-              chunk.first + (step * Team::size + team.rank() * chunk.chunking.group);
-          work.points.for_each({first, first + chunk.chunking.group}, [&](const auto& point) {
-            work(point, as_lvalue(typename Taking::Sink(intakes))..., partial...);
-            (intakes.route().end_item(), ...);
-          });
-          Warp::barrier();
-          (intakes.route().end_group(), ...);
-        }
-        if (claims && team.rank() < Warp::lanes) claim(chunk, unclaimed, next, intakes.route()...);
-        team.barrier();
-        chunk = claims ? next : NextChunk{work.points.size, {}};
-        (intakes.route().end_chunk(team, chunk.chunking, chunk.first >= work.points.size), ...);
+    typename Partials::Value partial;
+    partials.init(partial);
+    NextChunk chunk{first_items * team.index(), {plan.first_steps, plan.first_steps}};
+    while (chunk.first < work.points.size) {
+      (intakes.route().start_chunk(team, chunk.chunking, chunk.first < unclaimed), ...);
+      team.barrier();
+      for (int step = 0; step < chunk.chunking.steps; step += chunk.chunking.group) {
+        const index_t first =
+            chunk.first + (step * Team::size + team.rank() * chunk.chunking.group);
+        work.points.for_each(
+            {first, first + chunk.chunking.group},
+            [&](const typename Work::At& point) { run_item(point, partial, intakes...); });
+        Warp::barrier();
+        (intakes.route().end_group(), ...);
       }
-    });
+      if (claims && team.rank() < Warp::lanes) claim(chunk, unclaimed, next, intakes.route()...);
+      team.barrier();
+      chunk = claims ? next : NextChunk{work.points.size, {}};
+      (intakes.route().end_chunk(team, chunk.chunking, chunk.first >= work.points.size), ...);
+    }
+    partials.store(team, partial);
     (intakes.close(), ...);
     if (claims && is_last_team(team, &counter->arrived) && team.rank() == 0) counter->taken = 0;
+  }
+
+  template <class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void run_item(const typename Work::At& point,
+                                            typename Partials::Value& partial,
+                                            Intakes&... intakes) const {
+    WithSinks<Taking...>::call(work, point, partial, intakes...);
+    (intakes.route().end_item(), ...);
   }
 
   /// The first warp chooses the next chunk from what it saw in the last.

@@ -23,9 +23,6 @@ struct SlotCopies {
   int count;
 };
 
-/// Stands for Sum in a count, which must not wrap around in silence.
-struct CountItems : Sum {};
-
 template <class Totals, class Entries>
 struct FoldSlot {
   Totals totals;
@@ -48,14 +45,13 @@ void fold_slots(const Exec& exec, const Totals& totals, const SlotCopies& copies
 
 template <class Real, class Op>
 struct PlainTotals {
-  static constexpr bool counts = std::same_as<Op, CountItems>;
-  using Rule = std::conditional_t<counts, PlainRule<std::int64_t, Sum>, rule_t<Real, Op>>;
+  using Rule = rule_t<Real, Op>;
   using Total = typename Rule::Total;
   using Value = Total;
 
   static constexpr int planes = 1;
-  static constexpr bool may_be_target = std::same_as<Total, Real> && !counts;
-  static constexpr bool is_sum = std::same_as<typename Rule::Operator, Sum>;
+  static constexpr bool may_be_target = std::same_as<Total, Real>;
+  static constexpr bool is_sum = std::same_as<Op, Sum>;
   static constexpr bool starts_at_zero = is_sum || std::same_as<Op, Or>;
 
   Total* data;
@@ -126,12 +122,10 @@ struct PlainTotals {
   template <class Entries>
   KOKKOS_FORCEINLINE_FUNCTION void fold_slot(index_t slot, const SlotCopies& copies,
                                              const Entries& entries,
-                                             [[maybe_unused]] ScatterErrors* errors) const {
+                                             ScatterErrors* /*errors*/) const {
     const Total total = take(slot, copies);
     if (same_bits(total, start())) return;
     Real& entry = entries[slot];
-    if constexpr (counts)
-      Overflows{&errors->overflows}.check_count(entry, static_cast<Real>(total));
     entry = static_cast<Real>(Rule::combine(static_cast<Total>(entry), total));
   }
 

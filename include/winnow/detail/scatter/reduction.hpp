@@ -117,14 +117,12 @@ struct PartialResults {
   Reducer reducer;
   Value* values;
 
-  /// Calls `run(partial)`, and stores the join of the warp's partials. All threads call this
-  /// together.
-  template <AnyTeam Team, class Run>
-  KOKKOS_FORCEINLINE_FUNCTION void reduce(const Team& team, const Run& run) const {
+  KOKKOS_FORCEINLINE_FUNCTION void init(Value& partial) const { reducer.init(partial); }
+
+  /// Stores the join of the warp's partials. All threads call this together.
+  template <AnyTeam Team>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Team& team, Value& partial) const {
     using Warp = typename Team::Warp;
-    Value partial;
-    reducer.init(partial);
-    run(partial);
     Warp::barrier();
     WINNOW_DO_NOT_UNROLL
     for (int distance = Warp::lanes / 2; distance > 0; distance /= 2) {
@@ -142,10 +140,11 @@ struct PartialResults {
 
 template <>
 struct PartialResults<NoReduction> {
-  template <AnyTeam Team, class Run>
-  KOKKOS_FORCEINLINE_FUNCTION static void reduce(const Team& /*team*/, const Run& run) {
-    run();
-  }
+  using Value = NoReduction;
+
+  KOKKOS_FORCEINLINE_FUNCTION static void init(Value& /*partial*/) {}
+  template <AnyTeam Team>
+  KOKKOS_FORCEINLINE_FUNCTION static void store(const Team& /*team*/, Value& /*partial*/) {}
 };
 
 /// Calls `launch(partials)` for a launch of so many teams, and enqueues their joining.

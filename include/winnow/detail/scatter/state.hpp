@@ -103,7 +103,6 @@ class ScatterTotals {
 
   const KernelTarget& kernel_target() const { return target_; }
   ScatterErrors* errors() const { return target_.errors; }
-  const SlotCopies& copies() const { return copies_; }
   double resolution() const { return resolution_; }
 
   /// Enqueues the moving of all values into the entries. The totals are then ready for more.
@@ -156,13 +155,10 @@ class ScatterState : public ScatterTotals<Exec, real_t<entry_t<Target>>, Op> {
   using Entry = entry_t<Target>;
 
   ScatterState(const Call<Exec>& call, const Exec& exec, const Target& target, Op op,
-               const Adders& adders, SlotOrder order = SlotOrder::in_place)
-      : ScatterState(call, exec, target, op, adders,
-                     plan_for_target(call, exec, target, adders, order)) {}
+               const Adders& adders)
+      : ScatterState(call, exec, target, op, adders, plan_for_target(call, exec, target, adders)) {}
 
   const plain_view_t<Target>& view() const { return view_; }
-  const TargetGeometry& geometry() const { return geometry_; }
-  const TargetEntries<Real>& entries() const { return entries_; }
 
   void fold(const Exec& exec) const { this->fold_into(exec, entries_); }
 
@@ -180,10 +176,11 @@ class ScatterState : public ScatterTotals<Exec, real_t<entry_t<Target>>, Op> {
   };
 
   static Planned plan_for_target(const Call<Exec>& call, const Exec& exec, const Target& target,
-                                 const Adders& adders, SlotOrder order) {
+                                 const Adders& adders) {
     const TargetGeometry geometry = geometry_of(target);
-    if (order == SlotOrder::in_place && !Base::Totals::may_be_target) order = SlotOrder::of_memory;
-    ScatterLayout layout = lay_out(call.name(), geometry, order);
+    ScatterLayout layout =
+        lay_out(call.name(), geometry,
+                Base::Totals::may_be_target ? SlotOrder::in_place : SlotOrder::of_memory);
     const TargetPlan plan =
         Base::plan_target(exec, layout.slots, geometry.rank == 2 ? geometry.extents[1] : 0, adders);
     if (plan.copies > 1 && layout.is_in_place)

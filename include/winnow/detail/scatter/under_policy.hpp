@@ -8,9 +8,6 @@
 
 namespace winnow::detail {
 
-template <class Taking, class Route>
-using intake_t = ScatterIntake<typename Taking::Entry, typename Taking::Operator, Route>;
-
 template <class Taking>
 using totals_of_t = totals_t<real_t<typename Taking::Entry>, typename Taking::Operator>;
 
@@ -20,6 +17,21 @@ KOKKOS_FORCEINLINE_FUNCTION T& as_lvalue(T&& temporary) {
   return temporary;
 }
 
+/// Calls `body(first, sinks..., partial)`, or without a partial that stands for none.
+template <class... Taking>
+struct WithSinks {
+  template <class Body, class First, class Partial, class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION static void call(const Body& body, const First& first,
+                                               [[maybe_unused]] Partial& partial,
+                                               Intakes&... intakes) {
+    if constexpr (std::same_as<Partial, NoReduction>) {
+      body(first, as_lvalue(Taking::sink(intakes))...);
+    } else {
+      body(first, as_lvalue(Taking::sink(intakes))..., partial);
+    }
+  }
+};
+
 template <class Policy, class Body, class... Taking>
 struct BodyWithSinks {
   using Exec = typename Policy::execution_space;
@@ -28,28 +40,34 @@ struct BodyWithSinks {
   Body body;
   Pack<kernel_target_t<Exec, totals_of_t<Taking>>...> targets;
 
-  template <class... Partial>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member, Partial&... partial) const {
-    start(member, std::index_sequence_for<Taking...>{}, partial...);
+  template <class Partial = NoReduction>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member, Partial&& partial = {}) const {
+    start(member, partial, std::index_sequence_for<Taking...>{});
   }
 
-  template <std::size_t... At, class... Partial>
-  KOKKOS_FORCEINLINE_FUNCTION void start(const Member& member,
-                                         std::index_sequence<At...> /*targets*/,
-                                         Partial&... partial) const {
-    if constexpr (is_cpu<Exec>) (item_of<At>(targets).pages.join(), ...);
-    const auto run = [&](auto&&... intakes) {
-      body(member, as_lvalue(typename Taking::Sink(intakes))..., partial...);
-      (intakes.close(), ...);
-    };
-    if constexpr (is_cpu<Exec>) {
-      run(Taking::intake(item_of<At>(targets),
-                         as_lvalue(CpuRoute<totals_of_t<Taking>>(item_of<At>(targets))))...);
-    } else {
-      run(Taking::intake(item_of<At>(targets),
-                         as_lvalue(GpuRoute<totals_of_t<Taking>>(item_of<At>(targets),
-                                                                 is_team_policy<Policy>)))...);
-    }
+  template <class Partial, std::size_t... At>
+  KOKKOS_FORCEINLINE_FUNCTION void start(const Member& member, Partial& partial,
+                                         std::index_sequence<At...> /*targets*/) const {
+    run(member, partial,
+        Taking::intake(item_of<At>(targets), as_lvalue(route_to(item_of<At>(targets))))...);
+  }
+
+  template <class Totals>
+  KOKKOS_FORCEINLINE_FUNCTION static CpuRoute<Totals> route_to(const CpuTarget<Totals>& target) {
+    target.pages.join();
+    return CpuRoute<Totals>(target);
+  }
+
+  template <class Totals>
+  KOKKOS_FORCEINLINE_FUNCTION static GpuRoute<Totals> route_to(const GpuTarget<Totals>& target) {
+    return {target, is_team_policy<Policy>};
+  }
+
+  template <class Partial, class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Member& member, Partial& partial,
+                                       Intakes&&... intakes) const {
+    WithSinks<Taking...>::call(body, member, partial, intakes...);
+    (intakes.close(), ...);
   }
 };
 
@@ -94,20 +112,24 @@ Policy on_instance(const typename Policy::execution_space& exec, const Policy& p
   return moved;
 }
 
+template <class Policy, class Run, class Reducer>
+void enqueue_under(const char* label, const Policy& policy, const Run& run,
+                   [[maybe_unused]] const Reducer& reducer) {
+  if constexpr (std::same_as<Reducer, NoReduction>) {
+    enqueue_by_value(label, policy, PolicyFunctor<Policy, Run>{{}, run});
+  } else {
+    enqueue_by_value(label, policy,
+                     PolicyFunctor<Policy, Run, typename Reducer::value_type>{{}, run}, reducer);
+  }
+}
+
 /// Enqueues `body(member, sinks..., partial)` for each member of the policy.
 template <class... Taking, class Policy, class Body, class Reducer, class... Targets>
 void run_under_policy(const char* label, const Policy& policy, const Body& body,
-                      [[maybe_unused]] const Reducer& reducer, const Targets&... targets) {
+                      const Reducer& reducer, const Targets&... targets) {
   const BodyWithSinks<Policy, Body, Taking...> run{body, {{targets}...}};
-  with_parameters(policy.space(), run, [&]<class Passed>(const Passed& passed) {
-    if constexpr (std::same_as<Reducer, NoReduction>) {
-      enqueue_by_value(label, policy, PolicyFunctor<Policy, Passed>{{}, passed});
-    } else {
-      enqueue_by_value(label, policy,
-                       PolicyFunctor<Policy, Passed, typename Reducer::value_type>{{}, passed},
-                       reducer);
-    }
-  });
+  with_parameters(policy.space(), run,
+                  [&](const auto& passed) { enqueue_under(label, policy, passed, reducer); });
 }
 
 }  // namespace winnow::detail
