@@ -105,27 +105,29 @@ struct Pushes {
 };
 
 struct SerialPushes {
-  std::vector<double> forces;
-  std::vector<int> hits = std::vector<int>(3);
+  double* forces;
+  Index atoms;
+  int hits[3]{};
   Index strays = 0;
 
-  void add(int bin, int count) { hits[bin] += count; }
-  void add_row(Index atom, const Kokkos::Array<double, 3>& row) {
-    if (3 * atom >= std::ssize(forces)) return void(++strays);
-    for (int d = 0; d < 3; ++d) forces[3 * atom + d] += row[d];
+  KOKKOS_FUNCTION void add(int bin, int count) { hits[bin] += count; }
+  KOKKOS_FUNCTION void add_row(Index atom, const Kokkos::Array<double, 3>& row) {
+    strays += atom < atoms ? 0 : 1;
+    for (int d = 0; d < 3 && atom < atoms; ++d) forces[3 * atom + d] += row[d];
   }
 };
 
 template <class Exec, class T, class Layout>
 void check_pushes(int n) {
-  SerialPushes serial{std::vector<double>(3 * Index{n})};
+  std::vector<double> expected(3 * Index{n});
+  SerialPushes serial{expected.data(), n};
   for (int i = 0; i < n; ++i) Pushes<double>{}(i, serial, serial);
   const Matrix<T, Exec, Layout> forces("forces", n, 3);
   const Vector<int, Exec> hits("hits", 3);
   const auto rejected = scalar<Exec>(Index{-1});
   winnow::scatter(Exec(), n, winnow::targets(forces, hits), winnow::Sum{}, Pushes<T>{}, rejected);
-  CHECK(identical(to_vector<double>(forces), serial.forces));
-  CHECK(to_vector(hits) == serial.hits);
+  CHECK(identical(to_vector<double>(forces), expected));
+  CHECK(to_vector(hits) == std::vector(serial.hits, serial.hits + 3));
   CHECK(value_of(rejected) == serial.strays);
 }
 

@@ -24,7 +24,7 @@ class KeptState {
       : op_(op),
         stream_(stream_of(exec).id),
         holders_(plain_view(target).use_count()),
-        state_(call, exec, target, op, {.lifetime = Lifetime::object}),
+        state_(call, exec, target, op, Adders{std::nullopt, 1, Lifetime::object}),
         holds_target_(plain_view(target).use_count() > holders_) {}
 
   KeptState(const KeptState&) = delete;
