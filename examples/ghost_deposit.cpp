@@ -34,6 +34,14 @@ KOKKOS_INLINE_FUNCTION void spread(float x, float y, float z, const Add& add) {
   }
 }
 
+struct AddPlainly {
+  double* cells;
+
+  KOKKOS_FUNCTION void operator()(int i, int j, int k, double weight) const {
+    cells[((i + 1) * (side + 2) + j + 1) * (side + 2) + k + 1] += weight;
+  }
+};
+
 int ghost_deposit(const Arguments& /*arguments*/) {
   const Exec exec;
   const Positions at("at", particles);
@@ -75,15 +83,13 @@ int ghost_deposit(const Arguments& /*arguments*/) {
   });
 
   const auto host_at = on_host(at);
-  const Kokkos::View<double***, Kokkos::HostSpace> expected("expected", side + 2, side + 2,
-                                                            side + 2);
+  std::vector<double> expected(cells.size());
   for (int p = 0; p < particles; ++p)
-    spread(host_at(p, 0), host_at(p, 1), host_at(p, 2),
-           [&](int i, int j, int k, double weight) { expected(i + 1, j + 1, k + 1) += weight; });
+    spread(host_at(p, 0), host_at(p, 1), host_at(p, 2), AddPlainly{expected.data()});
   const auto found = on_host(cells);
   bool right = true;
   for (std::size_t cell = 0; cell < found.size(); ++cell)
-    right = right && std::abs(found.data()[cell] - expected.data()[cell]) < 1e-10;
+    right = right && std::abs(found.data()[cell] - expected[cell]) < 1e-10;
   double in_ghosts = 0;
   for (int cell = 0; cell < (side + 2) * (side + 2); ++cell) in_ghosts += found.data()[cell];
   std::printf("Of %d particles, the ghost cells at i = -1 hold %.1f\n", particles, in_ghosts);

@@ -138,7 +138,7 @@ struct Outcome {
 template <class Space, class Forces>
 Outcome simulate(Forces forces) {
   const Kokkos::RangePolicy<Space> all(0, atoms);
-  const Crystal<Space> crystal;
+  const Crystal<Space> crystal{};
   const Vectors<Space> f = forces.f;
   Kokkos::parallel_for(all, crystal);
   Kokkos::fence();

@@ -14,11 +14,12 @@ std::string counted(index_t count, const char* one, const char* several) {
 std::string describe_bad_adds(const ScatterErrors& errors, const TargetGeometry& geometry,
                               const std::string& target) {
   const std::string ranges = ranges_of(geometry);
-  const std::string items = counted(errors.bad_adds, " item has", " items have");
+  const std::string adds = counted(errors.bad_adds, " add has", " adds have");
+  if (errors.has_carried != 0) return adds + " no entry in " + target;
   if (errors.too_few_indices != 0 || errors.bad_row != 0) {
     const bool is_row = errors.bad_row != 0;
     const int indices = is_row ? errors.bad_row % most_target_rank : errors.too_few_indices;
-    return items + " no entry, such as one with " + counted(indices, " index", " indices") +
+    return adds + " no entry, such as one with " + counted(indices, " index", " indices") +
            (is_row ? " and a row of " + std::to_string(errors.bad_row / most_target_rank) : "") +
            ", in " + ranges + " of " + target;
   }
@@ -33,7 +34,7 @@ std::string describe_bad_adds(const ScatterErrors& errors, const TargetGeometry&
       : errors.is_unsigned[d] != 0 ? std::to_string(index)
                                    : std::to_string(static_cast<index_t>(index));
   const bool is_bin = geometry.rank == 1 && d == 0;
-  return items + (is_bin ? " a bin" : " an index") + ", such as " + example +
+  return adds + (is_bin ? " a bin" : " an index") + ", such as " + example +
          (is_bin ? "" : " in dimension " + std::to_string(d)) + ", outside " + ranges + " of " +
          target;
 }
@@ -41,8 +42,10 @@ std::string describe_bad_adds(const ScatterErrors& errors, const TargetGeometry&
 }  // namespace
 
 void throw_scatter_errors(const char* call, const ScatterErrors& errors,
-                          const TargetGeometry& geometry, const std::string& target,
+                          const TargetGeometry& geometry, const std::string& bound,
                           double resolution) {
+  const std::string target =
+      errors.has_carried == 0 ? bound : bound + " or the target before rebind";
   const std::string start = std::string(call) + ": ";
   if (errors.without_room != 0) {
     throw std::length_error(start + "the exact sums for " + target +
@@ -51,9 +54,9 @@ void throw_scatter_errors(const char* call, const ScatterErrors& errors,
   }
   if (errors.overflows.count != 0)
     throw_target_overflow(call, errors.overflows.count, errors.bad_adds,
-                          "of " + target + "; all other items arrived", resolution);
+                          "of " + target + "; all other adds arrived", resolution);
   throw std::out_of_range(start + describe_bad_adds(errors, geometry, target) +
-                          "; all other items arrived");
+                          "; all other adds arrived");
 }
 
 }  // namespace winnow::detail

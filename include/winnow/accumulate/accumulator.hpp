@@ -39,6 +39,9 @@ class Accumulator {
   void rebind(const Exec& exec, const Target& target, Op op) {
     const detail::Call<Exec> call("winnow::Accumulator::rebind");
     detail::check_targets<Op>(call, target);
+    // What `bind` would refuse must not cost the old state.
+    detail::resolution_of(call.name(), op);
+    detail::lay_out(call.name(), detail::geometry_of(target), detail::SlotOrder::in_place);
     if (state_.is_empty()) return bind(call, exec, target, op);
     const detail::Scratch<detail::ScatterErrors, Exec> errors(exec, 1);
     state_->fold(exec);

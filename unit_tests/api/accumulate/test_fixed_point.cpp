@@ -97,6 +97,9 @@ SPACE_TEST("values and sums that do not fit are counted, and all others arrive")
   CHECK_THROWS_AS(winnow::scatter(TestType(), 1, totals, op, add), std::overflow_error);
   CHECK_THROWS_WITH(winnow::scatter_add(TestType(), add.bins, add.values, totals, op),
                     Catch::Matchers::ContainsSubstring("resolution of 2^-20"));
+  winnow::Accumulator sums(TestType(), totals, op);
+  CHECK_THROWS_AS(sums.rebind(TestType(), totals, winnow::FixedPoint{}), std::invalid_argument);
+  CHECK_NOTHROW(sums.finish(TestType()));
   CHECK_THROWS_AS(winnow::scatter(TestType(), 1, totals, winnow::FixedPoint{}, add),
                   std::invalid_argument);
   CHECK_THROWS_AS(

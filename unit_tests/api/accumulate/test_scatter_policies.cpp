@@ -2,6 +2,8 @@
 
 #include <winnow/accumulate.hpp>
 
+#include <catch2/matchers/catch_matchers_string.hpp>
+
 namespace test {
 
 struct Once {};
@@ -90,6 +92,10 @@ SPACE_TEST("a bad add still leaves the result of the reduction, and a negative c
   CHECK_THROWS_AS(
       winnow::scatter_and_reduce(TestType(), -1, totals, winnow::Sum{}, SumOfItems{2}, sum),
       std::invalid_argument);
+  const auto both = scalar<TestType>(Index{0});
+  CHECK_THROWS_AS(
+      winnow::scatter_and_reduce(TestType(), 1, totals, winnow::Sum{}, SumOfItems{2}, both, both),
+      std::invalid_argument);
   CHECK(to_vector(totals) == std::vector{2, 1});
 }
 
@@ -168,6 +174,14 @@ SPACE_TEST("an Accumulator is a member that follows its target") {
   CHECK(to_vector(second) == std::vector<float>(3, 10));
   CHECK(value_of(rejected) == 100);
 
+  style.bins = 4;
+  style.step(4);
+  style.sums.rebind(TestType(), first);
+  CHECK_THROWS_WITH(style.sums.finish(TestType()),
+                    Catch::Matchers::ContainsSubstring("before rebind"));
+  style.sums.rebind(TestType(), second);
+  style.bins = 3;
+
   // Values that were never finished leave no trace in the memory of the next.
   style.step(30);
   style.sums = {};
@@ -177,7 +191,7 @@ SPACE_TEST("an Accumulator is a member that follows its target") {
     style.step(3);
     style.sums.finish(TestType());
   }
-  CHECK(to_vector(second) == std::vector<float>(3, 15));
+  CHECK(to_vector(second) == std::vector<float>(3, 16));
   style.sums = {};
   CHECK(winnow::scratch_bytes() == held);
 }

@@ -65,7 +65,7 @@ SPACE_TEST("each index is checked against its own dimension, ghost cells include
 
   CHECK_THROWS_WITH(
       add_once<TestType>(Box{{-1, 0, 0}, {2, 0, 2}}.grid<double, TestType>(), 0, 0, 0),
-      ContainsSubstring("1 item has an index"));
+      ContainsSubstring("1 add has an index"));
 }
 
 template <class Exec>
@@ -82,7 +82,7 @@ void add_in_wrong_shape(const GhostGrid<double, Exec>& grid, int way) {
 SPACE_TEST("adds of the wrong shape write nothing") {
   const auto grid = Box{{0, 0, 0}, {2, 2, 2}}.grid<double, TestType>();
   CHECK_THROWS_WITH(add_in_wrong_shape<TestType>(grid, 0),
-                    ContainsSubstring("2 items have no entry, such as one with 2 indices,"));
+                    ContainsSubstring("2 adds have no entry, such as one with 2 indices,"));
   CHECK_THROWS_WITH(add_in_wrong_shape<TestType>(grid, 1),
                     ContainsSubstring("2 indices and a row of 3"));
   CHECK_THROWS_WITH(add_in_wrong_shape<TestType>(grid, 2),

@@ -21,6 +21,11 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*
   winnow::scatter(
       exec, 3, values, winnow::Max{},
       KOKKOS_LAMBDA(int i, winnow::Sink<float>& sink) { sink.add(i, 1); });
+#elif defined(ROW_AS_VALUE)
+  winnow::Accumulator(exec, values).add(0, Kokkos::Array<float, 3>{});
+#elif defined(FIXED_INTEGERS)
+  winnow::scatter(exec, 3, indices, winnow::fixed_point(1),
+                  KOKKOS_LAMBDA(int, winnow::Sink<int, winnow::FixedPoint>&){});
 #elif defined(MISSING_INDEX)
   winnow::Accumulator(exec, Kokkos::View<float***>()).add(0, 0, 1);
 #elif defined(HOST_SOURCE)

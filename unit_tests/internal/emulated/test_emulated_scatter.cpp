@@ -52,6 +52,14 @@ TEST_CASE("a table follows drifted particles, and misses random ones") {
   CHECK(deposit(random).shared_atomics < 2 * adds_of(random));
 }
 
+TEST_CASE("bad adds leave no trace in a table, whatever their scale") {
+  Script script = particles(40, 6001, 16, 3);
+  for (int at = 0; at < std::ssize(script.adds); at += 37)
+    script.adds[at] = {{-2, 0, 0}, std::ldexp(1.5, at % 2100 - 1076)};
+  deposit(script);
+  deposit(script, winnow::exact);
+}
+
 TEST_CASE("runs take over from the table or the private bins while the particles are sorted") {
   for (const Index side : {40, 12}) {
     Script script = particles(side, 30'001, 32, 0, {1, 2, 2});

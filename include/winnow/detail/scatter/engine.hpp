@@ -85,11 +85,14 @@ struct BodyRunner {
                   "reduction the partial result");
     check_targets<Op>(call, targets...);
     check_rejected(call, rejected, targets...);
+    if constexpr (sizeof...(Partial) != 0 && AnyView<Rejected>)
+      call.check_apart(rejected, reducer.view());
+    constexpr bool runs = suits && (Op::template accepts<entry_t<Each>> && ...);
     const auto complete = [&](const auto&... states) {
       (states.fold(exec), ...);
       report_scatter_errors(call, exec, rejected, states...);
     };
-    if constexpr (suits && is_team_policy<Policy>) {
+    if constexpr (runs && is_team_policy<Policy>) {
       static_assert(std::same_as<typename Policy::execution_space, Exec>,
                     "winnow::scatter: a TeamPolicy must be for the execution space of the call");
       static_assert(
@@ -100,7 +103,7 @@ struct BodyRunner {
             label, on_instance(exec, policy), Body{functor}, reducer, states.kernel_target()...);
         complete(states...);
       }(ScatterState<Exec, Each, Op>(call, exec, targets, op, {{}, sizeof...(Each)})...);
-    } else if constexpr (suits) {
+    } else if constexpr (runs) {
       const auto grid = grid_of_policy(call.name(), policy);
       require_coordinates_fit<Body, SinkOf<entry_t<Each>, Op>..., Partial...>(call.name(), grid);
       [&](const auto&... states) {

@@ -12,6 +12,7 @@ struct ScatterErrors {
   index_t bad_adds;
   RunningOverflows overflows;
   index_t without_room;  ///< values of an exact sum
+  int has_carried;       ///< some of those are of the target before an Accumulator's `rebind`
 
   // Examples of bad adds. Any thread may overwrite them, so each stands on its own.
   // An offset is from the first index of its dimension, and zero if there is no example.
@@ -30,10 +31,10 @@ struct ScatterErrors {
   }
 };
 
-/// Throws for errors that are not empty. `target` describes it, and `resolution` is that of a
-/// fixed-point sum, or zero.
+/// Throws for errors that are not empty. `bound` describes the target, and `resolution` is that of
+/// a fixed-point sum, or zero.
 [[noreturn]] void throw_scatter_errors(const char* call, const ScatterErrors& errors,
-                                       const TargetGeometry& geometry, const std::string& target,
+                                       const TargetGeometry& geometry, const std::string& bound,
                                        double resolution);
 
 template <int Targets>

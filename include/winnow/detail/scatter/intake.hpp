@@ -15,6 +15,12 @@ struct ScatterTarget {
   ScatterErrors* errors = nullptr;
 };
 
+template <class T>
+concept AnyRow = requires(const T& row) {
+  row[0];
+  T::size();
+};
+
 /// A Route has `put(is_valid, slot, value)` and `put_row(is_valid, first, step, values)`.
 template <class T, class Op, class Route>
 class ScatterIntake {
@@ -80,6 +86,9 @@ class ScatterIntake {
                                           const Others&... others) {
     if constexpr (Turns > 0) {
       rotate<IsRow, Turns - 1>(dimensions, others..., first);
+    } else if constexpr (IsRow != AnyRow<First>) {
+      static_assert(IsRow, "winnow: add takes one value; a Kokkos::Array needs add_row");
+      static_assert(!IsRow, "winnow: the last argument of add_row must be a Kokkos::Array");
     } else if constexpr (IsRow) {
       add_row_at(dimensions, first, to_bin(others)...);
     } else {
@@ -101,12 +110,6 @@ class ScatterIntake {
   template <int... D, class Row, class... Indices>
   KOKKOS_FORCEINLINE_FUNCTION void add_row_at(std::integer_sequence<int, D...> /*dimensions*/,
                                               const Row& row, Indices... indices) {
-    static_assert(
-        requires {
-          row[0];
-          Row::size();
-        },
-        "winnow: the last argument of add_row must be a Kokkos::Array");
     constexpr int length = static_cast<int>(Row::size());
     constexpr int count = sizeof...(D);
     const IndexMap& map = indices_;

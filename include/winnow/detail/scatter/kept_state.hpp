@@ -13,6 +13,7 @@ struct CarryErrors {
 
   KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
     *to = *from;
+    to->has_carried = from->count() != 0 ? 1 : 0;
     *from = {};
   }
 };

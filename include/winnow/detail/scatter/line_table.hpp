@@ -13,8 +13,10 @@ namespace winnow::detail {
 template <class Totals>
 class LineTable {
   using Cells = table_cells_t<Totals>;
-  static constexpr std::uint32_t no_tag = ~0U;
   static constexpr int line_number_bits = word_bits - scale_bits;
+  /// No value has this tag: the plan keeps line numbers below it, and that of `no_slot` is above.
+  static constexpr std::uint32_t no_tag = (1U << line_number_bits) - 1;
+  static_assert(tuned::line_bits < scale_bits);
   static constexpr int line_slots = 1 << tuned::line_bits;
 
  public:

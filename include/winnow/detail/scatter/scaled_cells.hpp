@@ -143,8 +143,14 @@ class ScaledCells {
 
   KOKKOS_FORCEINLINE_FUNCTION static void send_wrap(bool is_negative, int scale,
                                                     const Totals& totals, index_t slot) {
-    const auto range = totals.prepare(slot, (is_negative ? -0x1p96 : 0x1p96) * unit_of(scale));
-    totals.add(slot, range);
+    if constexpr (is_exact) {
+      constexpr std::uint64_t range = std::uint64_t{1} << word_bits;
+      slot += Blocks::at_height(scale / 2) * totals.stride;
+      if (scale % 2 != 0) return totals.add_wrap(slot, is_negative);
+      totals.add(slot, {0, is_negative ? -range : range});
+    } else {
+      totals.add(slot, (is_negative ? -0x1p96 : 0x1p96) * unit_of(scale));
+    }
   }
 
   CarryCells<ScaledRule> cells_;
