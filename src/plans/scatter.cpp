@@ -9,8 +9,10 @@ CellsPlan plan_cells(const TargetProblem& problem, index_t items, const DeviceIn
                      const ScatterTuning& tuning) {
   const index_t slots = max(problem.slots, 1);
   if (items < min(tuning.least_items_for_cells, tuning.least_items_per_slot * slots)) return {};
-  const index_t memory =
-      min(device.team_memory(tuned::scatter_team) - chunk_header_bytes, tuning.team_bytes);
+  const index_t memory = min(max(device.team_memory(tuned::scatter_team),
+                                 min(tuning.least_team_bytes, device.largest_team_memory())) -
+                                 chunk_header_bytes,
+                             tuning.team_bytes);
   const index_t room = memory / problem.targets / vector_bytes * vector_bytes - cells_header_bytes;
 
   CellsPlan cells;
@@ -20,8 +22,10 @@ CellsPlan plan_cells(const TargetProblem& problem, index_t items, const DeviceIn
   // Four tags keep the cells after them aligned.
   if (has_short_tags) cells.lines = static_cast<int>(room / line_bytes / 4 * 4);
   cells.bytes = static_cast<int>(room);
-  cells.runs = static_cast<int>(room / tuned::scatter_team.size /
-                                (problem.partial_bytes + index_t{sizeof(std::uint32_t)}));
+  cells.runs =
+      static_cast<int>(room / run_row / (problem.value_bytes + index_t{sizeof(std::uint32_t)}));
+  if (!device.has_warps() || (problem.targets == 1 && cells.runs < tuned::least_runs))
+    cells.runs = 0;
 
   if (problem.planes == 1 && in_whole_rows(slots) * problem.partial_bytes <= room) {
     const int copies = items_within(room - bank_row * problem.partial_bytes,

@@ -172,7 +172,8 @@ TEST_CASE("the cells of a body's targets fit the team's memory together") {
                                 partial_bytes == 16 ? Blocks::count : 1,
                                 size(8) - 1,
                                 partial_bytes,
-                                min(partial_bytes, 12),
+                                std::min(partial_bytes, 8),
+                                std::min(partial_bytes, 12),
                                 true,
                                 static_cast<int>(size(40)),
                                 size(Index{1} << 34),
@@ -183,10 +184,10 @@ TEST_CASE("the cells of a body's targets fit the team's memory together") {
     REQUIRE(device.is_cpu() == (chosen.pages > 0));
     if (cells.kind == CellKind::none) return;
     REQUIRE(chunk_header_bytes + problem.targets * (cells_header_bytes + cells.bytes) <=
-            device.team_memory(tuned::scatter_team));
+            device.largest_team_memory());
     REQUIRE(in_whole_rows(cells.private_cells) * partial_bytes <= cells.bytes);
     REQUIRE(cells.lines * ((problem.cell_bytes << tuned::line_bits) + 4) <= cells.bytes);
-    REQUIRE(cells.runs * tuned::scatter_team.size * (partial_bytes + 4) <= cells.bytes);
+    REQUIRE(cells.runs * run_row * (problem.value_bytes + 4) <= cells.bytes);
     REQUIRE(
         (cells.kind == CellKind::table ? cells.lines > 0 : cells.private_cells >= problem.slots));
   });
@@ -194,7 +195,7 @@ TEST_CASE("the cells of a body's targets fit the team's memory together") {
 
 TEST_CASE("forces need no cells, and the moments of cells get a table") {
   const auto kind = [](Index rows, Index items) {
-    return plan_on(h100, TargetProblem{3 * rows, 1, 3, 8, 12, true, 1, items}).cells.kind;
+    return plan_on(h100, TargetProblem{3 * rows, 1, 3, 8, 8, 12, true, 1, items}).cells.kind;
   };
   CHECK(kind(1'000'000, 900'000) == CellKind::none);
   CHECK(kind(1'000'000, 20'000'000) == CellKind::table);

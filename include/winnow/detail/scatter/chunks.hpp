@@ -47,12 +47,12 @@ KOKKOS_FORCEINLINE_FUNCTION Chunking adapt(const Chunking& last, const ChunkSamp
   constexpr int all = 100;
   const int adds_per_item = max(sample.adds / (sample.lanes * last.steps), 1);
   const bool is_stencil = adds_per_item >= tuning.least_adds_of_stencil;
-  const int followers = sample.lanes * (last.steps - last.steps / last.group);
+  const int items = sample.lanes * last.steps;
+  const int followers = items - items / (last.has_runs ? tuned::run_length : last.group);
 
   Chunking next = last;
   next.is_stencil = is_stencil;
-  next.has_runs = is_stencil && sample.busiest_adds <= sample.runs * sample.lanes * last.steps &&
-                  followers > 0 &&
+  next.has_runs = is_stencil && sample.busiest_adds <= sample.runs * items && followers > 0 &&
                   all * sample.repeats >= tuning.least_percent_repeated * followers;
   next.merges = sample.repeating_lanes >= tuning.least_merging_lanes;
   next.is_crowded = last.is_crowded || (!next.has_runs && !next.merges &&
@@ -71,12 +71,7 @@ KOKKOS_FORCEINLINE_FUNCTION Chunking adapt(const Chunking& last, const ChunkSamp
   if (!is_stencil &&
       missed >= index_t{tuning.least_percent_missed_to_take_turns} * max(sample.adds, 1))
     longest = 1;
-  if (next.has_runs) {
-    // With about one run per thread, neighbouring lanes send to neighbouring slots.
-    const int run_length = 3 * followers / (2 * max(followers - sample.repeats, 1));
-    longest =
-        clamp(power_of_two_up_to(run_length), tuning.longest_group, tuning.longest_group_of_runs);
-  }
+  if (next.has_runs) longest = 1;
   next.group = min(next.steps, longest);
   return next;
 }

@@ -4,6 +4,7 @@
 
 #include <winnow/detail/scatter/chunks.hpp>
 #include <winnow/detail/scatter/direct_route.hpp>
+#include <winnow/detail/scatter/runs.hpp>
 #include <winnow/detail/scatter/team_cells.hpp>
 
 namespace winnow::detail {
@@ -29,7 +30,9 @@ class GpuRoute {
   KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, index_t slot, Value value) {
     if (is_in_team_) {
       last_slot_ = is_valid ? static_cast<Slot>(slot) : no_slot;
-      misses_ += Cells::add(memory_, lines_, use_, adds_of_item_++, last_slot_, value);
+      const unsigned add = adds_of_item_++;
+      if (runs_.has_row(add)) return runs_.store(add, last_slot_, value);
+      misses_ += Cells::add(memory_, lines_, use_, last_slot_, value);
     } else if (is_valid) {
       if constexpr (is_plain<Totals>) {
         if (is_plain_) return direct_.totals().add(slot, value);
@@ -60,9 +63,8 @@ class GpuRoute {
       Cells(memory_, use).clear(team, direct_.totals());
     }
     use_ = use;
-    lines_ = use.kind() == CellKind::table && !use.merges() && chunking.is_stencil ? plan_.lines
-             : use.kind() == CellKind::runs                                        ? -plan_.runs
-                                                                                   : 0;
+    lines_ =
+        use.kind() == CellKind::table && !use.merges() && chunking.is_stencil ? plan_.lines : 0;
     adds_ = misses_ = repeats_ = 0;
   }
 
@@ -73,11 +75,23 @@ class GpuRoute {
     adds_of_item_ = 0;
   }
 
-  /// All lanes of a warp call this together.
-  KOKKOS_FORCEINLINE_FUNCTION void end_group() {
-    slot_before_ = no_slot;
-    Cells(memory_, use_).end_runs(direct_.totals());
+  KOKKOS_FORCEINLINE_FUNCTION void end_group() { slot_before_ = no_slot; }
+
+  /// In a chunk with runs, these three take the place of those two.
+  KOKKOS_FORCEINLINE_FUNCTION void start_runs(int rank, bool is_only_target) {
+    runs_ = Runs<Totals>(memory_ + cells_header_bytes, plan_.runs,
+                         is_only_target ? tuned::least_runs : 0, rank);
   }
+
+  /// All lanes of a warp call this together, after each item.
+  template <AnyWarp Warp>
+  KOKKOS_FORCEINLINE_FUNCTION void send_runs() {
+    repeats_ += runs_.template send<Warp>(direct_.totals(), adds_of_item_);
+    adds_ += adds_of_item_;
+    adds_of_item_ = 0;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void end_runs() { runs_ = {}; }
 
   /// Adds what this warp has seen. All its lanes call this together.
   template <AnyWarp Warp>
@@ -132,6 +146,7 @@ class GpuRoute {
   bool is_in_team_ = false;
   bool is_plain_ = false;
 
+  Runs<Totals> runs_;
   int lines_ = 0;
   CellsUse use_;
 

@@ -126,14 +126,11 @@ struct ChunksKernel {
     while (chunk.first < work.points.size) {
       (intakes.route().start_chunk(team, chunk.chunking, chunk.first < unclaimed), ...);
       team.barrier();
-      for (int step = 0; step < chunk.chunking.steps; step += chunk.chunking.group) {
-        const index_t first =
-            chunk.first + (step * Team::size + team.rank() * chunk.chunking.group);
-        work.points.for_each(
-            {first, first + chunk.chunking.group},
-            [&](const typename Work::At& point) { run_item(point, partial, intakes...); });
-        Warp::barrier();
-        (intakes.route().end_group(), ...);
+      // Each of these has its own copy of the body, in which the compiler knows where adds go.
+      if (Team::has_warps && chunk.chunking.has_runs) {
+        run_sorted(team, chunk, partial, intakes...);
+      } else {
+        run_groups(team, chunk, partial, intakes...);
       }
       if (claims && team.rank() < Warp::lanes) claim(chunk, unclaimed, next, intakes.route()...);
       team.barrier();
@@ -143,6 +140,34 @@ struct ChunksKernel {
     partials.store(team, partial);
     (intakes.close(), ...);
     if (claims && is_last_team(team, &counter->arrived) && team.rank() == 0) counter->taken = 0;
+  }
+
+  template <class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void run_sorted(const Team& team, const NextChunk& chunk,
+                                              typename Partials::Value& partial,
+                                              Intakes&... intakes) const {
+    (intakes.route().start_runs(team.rank(), sizeof...(Intakes) == 1), ...);
+    WINNOW_DO_NOT_UNROLL
+    for (int step = 0; step < chunk.chunking.steps; ++step) {
+      const index_t number = chunk.first + (step * Team::size + team.rank());
+      if (number < work.points.size) WithSinks<Taking...>::call(work, number, partial, intakes...);
+      (intakes.route().template send_runs<Warp>(), ...);
+    }
+    (intakes.route().end_runs(), ...);
+  }
+
+  template <class... Intakes>
+  KOKKOS_FORCEINLINE_FUNCTION void run_groups(const Team& team, const NextChunk& chunk,
+                                              typename Partials::Value& partial,
+                                              Intakes&... intakes) const {
+    for (int step = 0; step < chunk.chunking.steps; step += chunk.chunking.group) {
+      const index_t first = chunk.first + (step * Team::size + team.rank() * chunk.chunking.group);
+      work.points.for_each(
+          {first, first + chunk.chunking.group},
+          [&](const typename Work::At& point) { run_item(point, partial, intakes...); });
+      Warp::barrier();
+      (intakes.route().end_group(), ...);
+    }
   }
 
   template <class... Intakes>

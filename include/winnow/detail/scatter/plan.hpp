@@ -13,6 +13,7 @@ struct TargetProblem {
   int planes;         ///< of that many slots each, of which ordinary data uses only the first
   index_t columns;    ///< if the target has rank 2, and else zero
   int partial_bytes;  ///< of a private bin, or a cell of a page
+  int value_bytes;    ///< of a row of Runs, for each thread
   int cell_bytes;     ///< of a table
   bool may_copy;      ///< its totals can be kept in several copies
   int targets = 1;    ///< that share the memory
@@ -25,7 +26,7 @@ enum class CellKind {
   none,
   private_bins,  ///< a cell for every slot
   table,         ///< lines of cells under tags, for the slots that the team has lately used
-  runs           ///< for each thread, a sum for each of an item's adds
+  runs           ///< the adds of one item for each thread
 };
 
 /// One target's part of a GPU team's memory.
@@ -71,5 +72,8 @@ inline constexpr int chunk_header_bytes = 32;
 
 /// The start of each target's part of it, which tells where the totals are.
 inline constexpr int cells_header_bytes = 64;
+
+/// The length of a row of Runs. It is odd, so that a column spreads over the banks.
+inline constexpr int run_row = tuned::scatter_team.size + 1;
 
 }  // namespace winnow::detail

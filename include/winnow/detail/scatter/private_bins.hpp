@@ -7,17 +7,6 @@
 
 namespace winnow::detail {
 
-/// Sends the sums of a warp's lanes to the totals, those of neighbours with one slot as one.
-template <class Totals>
-KOKKOS_FORCEINLINE_FUNCTION void merge_and_send(const Totals& totals, bool is_valid, Slot slot,
-                                                typename Totals::Rule::Partial sum) {
-  using Rule = typename Totals::Rule;
-  bool merges = is_valid && Rule::can_grow(sum);
-  is_valid = is_valid && !merges;
-  merge_lanes<Rule>(merges, slot, sum);
-  if (is_valid || merges) totals.add(slot, sum);
-}
-
 /// TeamCells documents the interface.
 template <class Totals>
 class PrivateBins {
@@ -57,7 +46,10 @@ class PrivateBins {
           totals.add(slot, own);
         }
       }
-      merge_and_send(totals, !Rule::is_identity(sum), slot, sum);
+      const bool is_large = !Rule::can_grow(sum);
+      bool is_left = !is_large && !Rule::is_identity(sum);
+      merge_lanes<Rule>(is_left, slot, sum);
+      if (is_left || is_large) totals.add(slot, sum);
     });
   }
 

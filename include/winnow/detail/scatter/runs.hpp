@@ -1,64 +1,116 @@
-// The runs of one GPU thread: for each of an item's first adds, the sum of consecutive items for
-// one slot. They lie in the team's memory, since registers would need the body's loops to be
-// unrolled.
+// Sums the runs of sorted items, with no atomics in a GPU team's memory. Each lane stores the adds
+// of one item there. Then each reads the same add of several consecutive items, and sums while
+// their slot repeats.
 #pragma once
 
-#include <winnow/detail/scatter/private_bins.hpp>
-#include <winnow/detail/tuning/scatter.hpp>
+#include <winnow/detail/scatter/plain_totals.hpp>
+#include <winnow/detail/scatter/plan.hpp>
 
 namespace winnow::detail {
 
+/// One thread's part. It has a row for each of an item's first adds.
 template <class Totals>
 class Runs {
   using Rule = typename Totals::Rule;
   using Partial = typename Rule::Partial;
-  static constexpr int threads = tuned::scatter_team.size;
+  using Value = typename Totals::Value;
+  static constexpr int rows_at_once = tuned::run_length;
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION Runs(std::byte* memory, int count, unsigned thread)
-      : sums_(reinterpret_cast<Partial*>(memory) + thread),
-        slots_(reinterpret_cast<Slot*>(reinterpret_cast<Partial*>(memory) + count * threads) +
-               thread),
-        count_(count) {}
+  Runs() = default;
+  /// `sure_rows` is a constant that is not above `rows`.
+  KOKKOS_FORCEINLINE_FUNCTION Runs(std::byte* memory, unsigned rows, unsigned sure_rows, int thread)
+      : values_(reinterpret_cast<Value*>(memory) + thread),
+        slots_(reinterpret_cast<Slot*>(reinterpret_cast<Value*>(memory) + rows * run_row) + thread),
+        rows_(rows),
+        sure_rows_(sure_rows) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void clear() const {
-    for (int run = 0; run < count_; ++run) {
-      slots_[run * threads] = no_slot;
-      sums_[run * threads] = Rule::identity();
-    }
+  KOKKOS_FORCEINLINE_FUNCTION bool has_row(unsigned add) const {
+    return add < sure_rows_ || add < rows_;
   }
 
-  /// True if nothing is left to send. Otherwise `slot` and `value` are what is.
-  KOKKOS_FORCEINLINE_FUNCTION bool add(unsigned run, Slot& slot, Partial& value) const {
-    if (run >= static_cast<unsigned>(count_)) return false;
-    const Slot held = slots_[run * threads];
-    const Partial sum = sums_[run * threads];
-    if (held == slot && Rule::can_grow(sum)) {
-      sums_[run * threads] = Rule::combine(sum, value);
-      return true;
-    }
-    slots_[run * threads] = slot;
-    sums_[run * threads] = value;
-    slot = held;
-    value = sum;
-    return held == no_slot;
+  KOKKOS_FORCEINLINE_FUNCTION void store(unsigned add, Slot slot, Value value) const {
+    slots_[add * run_row] = slot;
+    values_[add * run_row] = value;
   }
 
-  /// All lanes of a warp call this together.
-  KOKKOS_FORCEINLINE_FUNCTION void empty(const Totals& totals) const {
+  /// All lanes of a warp call this together, each after an item that made `adds`. Returns how many
+  /// first adds this lane found to continue a run.
+  template <AnyWarp Warp>
+  KOKKOS_FORCEINLINE_FUNCTION int send(const Totals& totals, unsigned adds) const {
+    const unsigned own_rows = min(adds, rows_);
+    const unsigned rows = ~Warp::least(~own_rows);
     WINNOW_DO_NOT_UNROLL
-    for (int run = 0; run < count_; ++run) {
-      const Slot slot = slots_[run * threads];
-      if (!OwnWarp::any_active(slot != no_slot)) continue;
-      slots_[run * threads] = no_slot;
-      merge_and_send(totals, slot != no_slot, slot, sums_[run * threads]);
+    for (unsigned row = own_rows; row < rows; ++row) slots_[row * run_row] = no_slot;
+    Warp::barrier();
+    int repeats = 0;
+    WINNOW_DO_NOT_UNROLL
+    for (unsigned first = 0; first < rows; first += rows_at_once) {
+      const unsigned row = first + Warp::lane() % rows_at_once;
+      const int at = static_cast<int>(row) * run_row - Warp::lane() % rows_at_once;
+      Run run;
+      if (row < rows) {
+        const int continued = sum_runs(totals, at, run);
+        if (row == 0) repeats = continued;
+      }
+      join_last_runs<Warp>(run);
+      if (run.slot != no_slot) totals.add(run.slot, run.sum);
     }
+    Warp::barrier();
+    return repeats;
   }
 
  private:
-  Partial* sums_;
-  Slot* slots_;
-  int count_;
+  struct Run {
+    Slot slot = no_slot;
+    Partial sum = Rule::identity();
+  };
+
+  /// Sends all runs of the items from `at` on but the last, which stays in `run`.
+  KOKKOS_FORCEINLINE_FUNCTION int sum_runs(const Totals& totals, int at, Run& run) const {
+    int continued = 0;
+    constexpr int at_once = is_plain<Totals> ? tuned::run_length : 1;
+    WINNOW_DO_NOT_UNROLL
+    for (int done = 0; done < tuned::run_length; done += at_once) {
+      Slot slots[at_once];
+      Value values[at_once];
+      WINNOW_UNROLL
+      for (int j = 0; j < at_once; ++j) {
+        slots[j] = slots_[at + done + j];
+        values[j] = values_[at + done + j];
+      }
+      WINNOW_UNROLL
+      for (int j = 0; j < at_once; ++j) {
+        if (!is_plain<Totals> && slots[j] == no_slot) continue;
+        const Partial partial = totals.prepare(slots[j], values[j]);
+        const bool continues =
+            slots[j] == run.slot && Rule::can_grow(run.sum) && Rule::can_grow(partial);
+        if (!continues && run.slot != no_slot) totals.add(run.slot, run.sum);
+        run = {slots[j], continues ? Rule::combine(run.sum, partial) : partial};
+        continued += continues ? 1 : 0;
+      }
+    }
+    return continued;
+  }
+
+  /// Lanes that read the same row pass their last runs on to an earlier one with the same slot.
+  template <AnyWarp Warp>
+  KOKKOS_FORCEINLINE_FUNCTION static void join_last_runs(Run& run) {
+    WINNOW_UNROLL
+    for (int distance = rows_at_once; distance < Warp::lanes; distance *= 2) {
+      const Slot offered = Rule::can_grow(run.sum) ? run.slot : no_slot;
+      const bool joins =
+          Warp::shuffle(offered, Warp::lane() ^ distance) == offered && offered != no_slot;
+      const Partial later = OwnWarp::from_later_lane(run.sum, distance);
+      if (joins && (Warp::lane() & distance) == 0) run.sum = Rule::combine(run.sum, later);
+      if (joins && (Warp::lane() & distance) != 0) run.slot = no_slot;
+    }
+  }
+
+  Value* values_ = nullptr;
+  Slot* slots_ = nullptr;
+  unsigned rows_ = 0;
+  unsigned sure_rows_ = 0;
 };
 
 }  // namespace winnow::detail

@@ -52,10 +52,11 @@ class ScatterTotals {
   static TargetPlan plan_target(const Exec& exec, index_t slots, index_t columns,
                                 const Adders& adders) {
     using Rule = typename Totals::Rule;
-    return plan_for(
-        exec, TargetProblem{slots, Totals::planes, columns, sizeof(typename Rule::Partial),
-                            table_cells_t<Totals>::cell_bytes, Totals::planes == 1, adders.targets,
-                            adders.items, cpu_threads(exec, adders)});
+    return plan_for(exec,
+                    TargetProblem{slots, Totals::planes, columns, sizeof(typename Rule::Partial),
+                                  sizeof(typename Totals::Value), table_cells_t<Totals>::cell_bytes,
+                                  Totals::planes == 1, adders.targets, adders.items,
+                                  cpu_threads(exec, adders)});
   }
 
   /// Enqueues their initialisation. `in_place` is the target's memory if that serves as the totals.

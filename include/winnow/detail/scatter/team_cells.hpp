@@ -3,7 +3,7 @@
 
 #include <winnow/detail/scatter/line_table.hpp>
 #include <winnow/detail/scatter/plain_totals.hpp>
-#include <winnow/detail/scatter/runs.hpp>
+#include <winnow/detail/scatter/private_bins.hpp>
 
 namespace winnow::detail {
 
@@ -15,10 +15,8 @@ class CellsUse {
   /// With `merges`, neighbouring lanes first combine their values for one slot.
   KOKKOS_FORCEINLINE_FUNCTION CellsUse(const CellsPlan& plan, CellKind kind, bool merges,
                                        int rank) {
-    const int count = kind == CellKind::runs    ? plan.runs
-                      : kind == CellKind::table ? plan.lines
-                                                : plan.private_cells;
-    const std::uint32_t own = kind == CellKind::runs ? rank : rank & low_bits(plan.copy_bits);
+    const int count = kind == CellKind::table ? plan.lines : plan.private_cells;
+    const std::uint32_t own = rank & low_bits(plan.copy_bits);
     word_ = static_cast<std::uint32_t>(kind) << kind_at | (merges ? 1U << merges_at : 0) |
             plan.copy_bits << copy_bits_at | own << own_at | count;
   }
@@ -30,11 +28,11 @@ class CellsUse {
   KOKKOS_FORCEINLINE_FUNCTION unsigned copy_bits() const {
     return (word_ & low_bits(merges_at)) >> copy_bits_at;
   }
-  /// The thread's copy of the private bins, or its place among the runs.
+  /// The thread's copy of the private bins.
   KOKKOS_FORCEINLINE_FUNCTION unsigned own() const {
     return (word_ & low_bits(copy_bits_at)) >> own_at;
   }
-  /// Of private cells, lines or runs.
+  /// Of private cells or lines.
   KOKKOS_FORCEINLINE_FUNCTION int count() const {
     return static_cast<int>(word_ & low_bits(own_at));
   }
@@ -75,16 +73,13 @@ class TeamCells {
     if (team.rank() == 0) *reinterpret_cast<Totals*>(memory_) = totals;
     if (use_.kind() == CellKind::private_bins) private_bins().clear(team);
     if (use_.kind() == CellKind::table) table().clear(team);
-    if (use_.kind() == CellKind::runs) runs().clear();
   }
 
-  /// For the add numbered `run` of an item, or with `no_slot` for none. `lines` are those of a
-  /// table that needs no merging and no second try, or minus the number of runs, or zero. Returns 1
-  /// if a value went on to its total, and else 0. Were this inlined at each add, the compiler would
-  /// no longer unroll the body's loops.
+  /// With `no_slot` it does nothing. `lines` are those of a table that needs no merging and no
+  /// second try, or zero. Returns 1 if the value went on to its total, and else 0. Were this
+  /// inlined at each add, the compiler would no longer unroll the body's loops.
   WINNOW_DO_NOT_INLINE KOKKOS_FUNCTION static unsigned add(std::byte* memory, int lines,
-                                                           CellsUse use, unsigned run, Slot slot,
-                                                           Value value) {
+                                                           CellsUse use, Slot slot, Value value) {
     const Totals& totals = *reinterpret_cast<const Totals*>(memory);
     const TeamCells cells(memory, use);
     if (!is_plain<Totals> && slot == no_slot) return 0;
@@ -94,15 +89,10 @@ class TeamCells {
         return 0;
     }
     Partial partial = totals.prepare(slot, value);
-    if (Rule::can_grow(partial) && cells.keeps(lines, run, slot, partial, totals)) return 0;
+    if (Rule::can_grow(partial) && cells.keeps(lines, slot, partial, totals)) return 0;
     if (slot == no_slot || is_zero(partial)) return 0;
     totals.add(slot, partial);
     return 1;
-  }
-
-  /// All lanes of a warp call this together, after their consecutive items.
-  KOKKOS_FORCEINLINE_FUNCTION void end_runs(const Totals& totals) const {
-    if (use_.kind() == CellKind::runs) runs().empty(totals);
   }
 
   /// All threads of the team call this together, between barriers. It leaves the cells clear.
@@ -122,18 +112,15 @@ class TeamCells {
       return Rule::is_identity(partial);
   }
 
-  /// If false, `slot` and `partial` are what must go to the totals.
-  KOKKOS_FORCEINLINE_FUNCTION bool keeps([[maybe_unused]] int lines, unsigned run, Slot& slot,
-                                         Partial& partial, const Totals& totals) const {
+  /// If false, `partial` is what must go to the total.
+  KOKKOS_FORCEINLINE_FUNCTION bool keeps([[maybe_unused]] int lines, Slot slot, Partial& partial,
+                                         const Totals& totals) const {
     if constexpr (std::same_as<Rule, ExactRule>) {
-      return use_.kind() == CellKind::runs && runs().add(run, slot, partial);
+      return false;
     } else {
       if (lines > 0)
         return LineTable<Totals>(memory_ + cells_header_bytes, lines)
             .template add<1>(slot, partial, totals);
-      if (lines < 0)
-        return Runs<Totals>(memory_ + cells_header_bytes, -lines, use_.own())
-            .add(run, slot, partial);
       bool is_valid = slot != no_slot;
       if (use_.merges()) merge_lanes<Rule>(is_valid, slot, partial);
       if (!is_valid) return true;
@@ -149,9 +136,6 @@ class TeamCells {
   }
   KOKKOS_FORCEINLINE_FUNCTION LineTable<Totals> table() const {
     return {memory_ + cells_header_bytes, use_.count()};
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Runs<Totals> runs() const {
-    return {memory_ + cells_header_bytes, use_.count(), use_.own()};
   }
 
   std::byte* memory_;

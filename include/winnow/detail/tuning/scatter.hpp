@@ -13,6 +13,11 @@ inline constexpr TeamShape scatter_team{256, 4};
 /// The slots under one tag of the table. Rows: deposit-drifted, currents.
 inline constexpr int line_bits = 4;
 
+/// The consecutive items whose runs one lane sums. A lone target has runs for at least so many adds
+/// of an item, or none, which spares those adds a test. Rows: deposit-sorted, deposit-thin-sorted.
+inline constexpr int run_length = 8;
+inline constexpr int least_runs = 8;
+
 /// The values of a row that neighbouring lanes send in one instruction: a sector of doubles.
 /// Row: forces.
 inline constexpr int longest_row_piece = 4;
@@ -40,11 +45,10 @@ struct ChunkTuning {
   /// Rows: other-deposit-thin-irregular, currents.
   int least_percent_repeated = 62;
 
-  /// The consecutive items of one thread. They form its runs, and keep lanes out of each other's
+  /// The consecutive items of one thread. They keep lanes out of each other's
   /// cells, but each thread then needs a cache line of each input to itself. A stencil repays that
-  /// better than a few adds do. Rows: deposit-sorted, deposit-drifted, bins-1m-sorted.
+  /// better than a few adds do. Rows: deposit-drifted, bins-4096, bins-1048576.
   int least_adds_of_stencil = 4;
-  int longest_group_of_runs = 16;
   int longest_group_of_stencil = 8;
   int longest_group = 4;
   int least_percent_missed_to_take_turns = 50;
@@ -71,6 +75,8 @@ struct ScatterTuning {
   /// The shared memory of a team, which leaves a multiprocessor some cache for the body's loads.
   /// Row: deposit-drifted.
   index_t team_bytes = 52 << 10;
+  /// A GPU with less runs fewer teams at once, so that each has room for runs. Row: deposit-sorted.
+  index_t least_team_bytes = 26 << 10;
 
   /// Fewer items do not repay a team's cells, unless they crowd a small target.
   /// Rows: other-deposit-1e4, other-deposit-1e5.
