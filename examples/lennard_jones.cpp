@@ -60,11 +60,13 @@ struct Crystal {
     }
   }
 
-  /// Calls `push(atom, force)` for the neighbours of atom i, and then for itself.
+  /// Calls `push(atom, force)` for the neighbours of atom i, and then for itself. Returns the
+  /// energy of those pairs.
   template <class Push>
-  KOKKOS_FUNCTION void interact(int i, double& energy, const Push& push) const {
+  KOKKOS_FUNCTION double interact(int i, const Push& push) const {
     constexpr double box = cells * spacing;
     Vector3 own{};
+    double energy = 0;
     for (int at = 0; at < listed; ++at) {
       const int j = neighbours(i, at);
       Vector3 apart;
@@ -80,6 +82,7 @@ struct Crystal {
       push(j, Vector3{strength * apart[0], strength * apart[1], strength * apart[2]});
     }
     push(i, own);
+    return energy;
   }
 };
 
@@ -89,21 +92,17 @@ struct WithScatterView {
   decltype(Kokkos::Experimental::create_scatter_view(f)) scatter =
       Kokkos::Experimental::create_scatter_view(f);
 
-  double add_forces(const Crystal<Exec>& crystal) {
+  void add_forces(const Crystal<Exec>& crystal) {
     const auto forces = scatter;
-    double energy = 0;
     scatter.reset_except(f);
-    Kokkos::parallel_reduce(
-        Kokkos::RangePolicy<Exec>(0, atoms),
-        KOKKOS_LAMBDA(int i, double& partial) {
+    Kokkos::parallel_for(
+        "forces", Kokkos::RangePolicy<Exec>(0, atoms), KOKKOS_LAMBDA(int i) {
           auto access = forces.access();
-          crystal.interact(i, partial, [&](int atom, const Vector3& force) {
+          crystal.interact(i, [&](int atom, const Vector3& force) {
             for (int d = 0; d < 3; ++d) access(atom, d) += force[d];
           });
-        },
-        energy);
+        });
     Kokkos::Experimental::contribute(f, scatter);
-    return energy;
   }
 };
 
@@ -114,22 +113,18 @@ struct WithWinnow {
   bool backwards = false;
   Vectors<Space> f{"f", atoms};
 
-  double add_forces(const Crystal<Space>& crystal) const {
+  void add_forces(const Crystal<Space>& crystal) const {
     const bool reverses = backwards;
-    double energy = 0;
-    winnow::scatter_and_reduce(
-        "forces", Space(), atoms, f, op,
-        KOKKOS_LAMBDA(int i, winnow::Sink<double, Op>& sink, double& partial) {
-          crystal.interact(reverses ? atoms - 1 - i : i, partial,
+    winnow::scatter(
+        "forces", Space(), atoms, f, op, KOKKOS_LAMBDA(int i, winnow::Sink<double, Op>& sink) {
+          crystal.interact(reverses ? atoms - 1 - i : i,
                            [&](int atom, const Vector3& force) { sink.add_row(atom, force); });
-        },
-        energy);
-    return energy;
+        });
   }
 };
 
 struct Outcome {
-  double energy;           ///< potential, per atom, in the last step
+  double energy;           ///< potential, per atom, at the end
   std::uint64_t checksum;  ///< of all bits of the last positions
   double milliseconds;
 };
@@ -143,9 +138,8 @@ Outcome simulate(Forces forces) {
   Kokkos::parallel_for(all, crystal);
   Kokkos::fence();
   const Kokkos::Timer timer;
-  double energy = 0;
   for (int step = 0; step < steps; ++step) {
-    energy = forces.add_forces(crystal);
+    forces.add_forces(crystal);
     Kokkos::parallel_for(
         all, KOKKOS_LAMBDA(int i) {
           for (int d = 0; d < 3; ++d) {
@@ -156,7 +150,13 @@ Outcome simulate(Forces forces) {
         });
   }
   Kokkos::fence();
-  Outcome outcome{energy / atoms, 0, 1e3 * timer.seconds()};
+  Outcome outcome{0, 0, 1e3 * timer.seconds()};
+  Kokkos::parallel_reduce(
+      all,
+      KOKKOS_LAMBDA(int i, double& energy) {
+        energy += crystal.interact(i, [](int, const Vector3&) {}) / atoms;
+      },
+      outcome.energy);
   const auto x = on_host(crystal.x);
   for (std::size_t at = 0; at < x.size(); ++at) {
     std::uint64_t bits = 0;
@@ -169,6 +169,7 @@ Outcome simulate(Forces forces) {
 int lennard_jones(const Arguments& /*arguments*/) {
   using winnow::FixedPoint;
   const FixedPoint fixed = winnow::fixed_point(0x1p-40);  // for forces of up to 2^23
+  simulate<Exec>(WithScatterView{});                      // warms up
   const Outcome usual = simulate<Exec>(WithScatterView{});
   const Outcome plain = simulate<Exec>(WithWinnow<Exec, winnow::Sum>{});
   const Outcome first = simulate<Exec>(WithWinnow<Exec, FixedPoint>{fixed});

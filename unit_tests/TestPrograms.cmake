@@ -1,8 +1,4 @@
 # How test programs are compiled, and the ways in which ctest runs them.
-set(WINNOW_USES_NVCC OFF)
-if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  set(WINNOW_USES_NVCC ON)
-endif()
 
 # Each target names the optimisation of its host code, since nvcc takes only one. Device code always
 # gets all of its own.

@@ -14,8 +14,13 @@ namespace test {
 template <class View>
 auto entries_of(const View& view) {
   constexpr int rank = View::traits::rank;
-  const auto memory = download(view);
-  std::vector<typename View::non_const_value_type> entries(view.size());
+  using T = typename View::non_const_value_type;
+  std::vector<T> entries(view.size());
+  // The span of a strided subview may reach past its allocation.
+  std::size_t reach = 1;
+  for (int d = 0; d < rank; ++d) reach += (view.extent(d) - 1) * view.stride(d);
+  const auto memory = download(
+      Kokkos::View<T*, typename View::memory_space>(view.data(), entries.empty() ? 0 : reach));
   for (std::size_t at = 0; at < entries.size(); ++at) {
     std::size_t offset = 0;
     std::size_t rest = at;

@@ -25,7 +25,9 @@ class ActiveLanes {
     return __shfl_sync(members_, value, lowest_bit(members_));
   }
 
-  __device__ __forceinline__ LaneMask members() const { return LaneMask(members_); }
+  /// The members before this lane, and after it.
+  __device__ __forceinline__ LaneMask earlier() const { return LaneMask(members_ & earlier_); }
+  __device__ __forceinline__ LaneMask later() const { return LaneMask(members_ & ~earlier_ << 1U); }
 
   /// The value of the member in `lane`.
   template <class T>
@@ -71,7 +73,8 @@ class ActiveLanes {
     return value;
   }
 
-  KOKKOS_FUNCTION static LaneMask members() { return LaneMask(1); }
+  KOKKOS_FUNCTION static LaneMask earlier() { return LaneMask(0); }
+  KOKKOS_FUNCTION static LaneMask later() { return LaneMask(0); }
   template <class T>
   KOKKOS_FUNCTION static T shuffle(T value, int /*lane*/) {
     return value;
