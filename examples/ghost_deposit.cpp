@@ -20,8 +20,10 @@ using Cells = Kokkos::View<double***, Kokkos::LayoutRight>;
 /// an index is -1 or `side`.
 template <class Add>
 KOKKOS_INLINE_FUNCTION void spread(float x, float y, float z, const Add& add) {
-  const int first[] = {static_cast<int>(x + 0.5F) - 1, static_cast<int>(y + 0.5F) - 1,
-                       static_cast<int>(z + 0.5F) - 1};
+  // Cell i has its centre at i + 0.5. Counting from the ghost cell keeps the casts above zero.
+  const float from_ghost[] = {x + 0.5F, y + 0.5F, z + 0.5F};
+  const int first[] = {static_cast<int>(from_ghost[0]) - 1, static_cast<int>(from_ghost[1]) - 1,
+                       static_cast<int>(from_ghost[2]) - 1};
   const double beyond[] = {x - 0.5 - first[0], y - 0.5 - first[1], z - 0.5 - first[2]};
   const double weights[3][2] = {
       {1 - beyond[0], beyond[0]}, {1 - beyond[1], beyond[1]}, {1 - beyond[2], beyond[2]}};

@@ -104,7 +104,7 @@ struct Forces {
 
 template <class Real>
 Crystal<Real> make_crystal(int side) {
-  const Crystal<Real> atoms{side};
+  Crystal<Real> atoms{side};
   Kokkos::parallel_for(Items(0, atoms.n), atoms);
   return atoms;
 }

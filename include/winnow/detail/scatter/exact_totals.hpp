@@ -82,8 +82,8 @@ struct ExactTotals {
     constexpr std::size_t limb_bytes = sizeof(std::uint64_t);
     transpose_rows_of_lanes(key(), reinterpret_cast<std::uintptr_t>(limbs) / limb_bytes, words,
                             places);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): only numbers pass between lanes
     const auto limb_at = [](std::uintptr_t place) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): only numbers pass between lanes
       return in_global_memory(reinterpret_cast<std::uint64_t*>(place * limb_bytes));
     };
     std::uint64_t olds[Limbs::count]{};

@@ -75,7 +75,7 @@ class ScatterIntake {
   template <int... D, class... Indices>
   KOKKOS_FORCEINLINE_FUNCTION bool has_entry(bool has_shape, Indices... indices) const {
     if constexpr (is_device_code)
-      return (has_shape & ... & indices_.has<D>(indices));
+      return (int{has_shape} & ... & int{indices_.has<D>(indices)}) != 0;
     else
       return (has_shape && ... && (__builtin_expect(indices_.has<D>(indices), 1) != 0));
   }
