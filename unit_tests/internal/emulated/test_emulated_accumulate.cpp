@@ -211,10 +211,12 @@ TEST_CASE("exact sums of many bins and binades") {
 
 TEST_CASE("bins that take turns get hot rows, and bins at a stride are swizzled") {
   std::vector<int> bins(200'001);
-  for (int i = 0; i < std::ssize(bins); ++i) bins[i] = i % 3;
-  const emulator::Launch in_turn =
-      Additions<double>{bins, 5000}.run().first("accumulate::in_window");
-  CHECK(in_turn.most_atomics_on_a_word < std::ssize(bins) / 3 / in_turn.teams / 2);
+  for (const int period : {3, 4, 6}) {
+    for (int i = 0; i < std::ssize(bins); ++i) bins[i] = i % period;
+    const emulator::Launch in_turn =
+        Additions<double>{bins, 5000}.run().first("accumulate::in_window");
+    CHECK(in_turn.most_atomics_on_a_word < std::ssize(bins) / period / in_turn.teams / 2);
+  }
 
   // The windows have copies, a short last row, and a cache beside them.
   for (const Index slots : {1000, 5003, 15'000}) {

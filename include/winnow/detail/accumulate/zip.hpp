@@ -64,11 +64,15 @@ struct Zip {
     const auto seconds = load<Shape>(second, start, second_buffer);
     const auto weighed = load<Shape>(weights, start, weight_buffer);
     if constexpr (In::watches_first) {
+      // The same loop stands three times, so that each copy holds only the code that it needs.
       feed_loaded<Shape, 0, 1>(start, intake, firsts, seconds, weighed);
       if (intake.funnel().is_calm()) {
         intake.funnel().assume_calm();
         return feed_loaded<Shape, 1, Shape::count>(start, intake, firsts, seconds, weighed);
       }
+      if (intake.funnel().swizzles())
+        return feed_loaded<Shape, 1, Shape::count>(start, intake, firsts, seconds, weighed);
+      intake.funnel().assume_no_swizzle();
     }
     constexpr int done = In::watches_first ? 1 : 0;
     feed_loaded<Shape, done, Shape::count>(start, intake, firsts, seconds, weighed);

@@ -48,6 +48,8 @@ class TeamFunnel {
            (!watches_ && !spools_ && (has_runs_ | has_crowds_) == 0 && !swizzles_);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION bool swizzles() const { return minds_crowds<Rule> && swizzles_; }
+
   /// Changes nothing in a calm funnel, but lets the compiler drop half the code of `add`.
   KOKKOS_FORCEINLINE_FUNCTION void assume_calm() {
     watches_ = spools_ = false;
@@ -55,10 +57,13 @@ class TeamFunnel {
     swizzles_ = false;
   }
 
+  /// Likewise, in a funnel that does not swizzle.
+  KOKKOS_FORCEINLINE_FUNCTION void assume_no_swizzle() { swizzles_ = false; }
+
   /// Does nothing unless `is_valid`. Lanes that call this together may help each other.
   KOKKOS_FORCEINLINE_FUNCTION void add(bool is_valid, Slot slot, Partial value) {
     if (is_always_calm()) return store(is_valid, slot, value, false);
-    bool hot = watches_ && watch(is_valid, slot);
+    bool hot = (watches_ && watch(is_valid, slot)) || in_turn_;
     if (has_runs_ > 0) {
       const bool continues = slot == run_slot_ && Rule::can_grow(run_);
       const Slot ended_slot = run_slot_;
@@ -163,14 +168,15 @@ class TeamFunnel {
   /// slot is that of the next.
   KOKKOS_FORCEINLINE_FUNCTION bool watch(bool is_valid, Slot slot) {
     const Neighbours neighbours = compare_neighbours(is_valid, slot);
-    const bool in_turn = minds_crowds<Rule> && is_crowdable() && has_period(is_valid, slot);
-    const bool crowds = in_turn || (minds_crowds<Rule> && neighbours.any_repeats && is_crowdable());
+    in_turn_ = minds_crowds<Rule> && is_crowdable() && has_period(is_valid, slot);
+    const bool crowds =
+        in_turn_ || (minds_crowds<Rule> && neighbours.any_repeats && is_crowdable());
     has_runs_ = neighbours.have_runs || OwnWarp::most_active(repeats_ > 0) ? tuned::patience
                                                                            : max(has_runs_ - 1, 0);
     has_crowds_ = crowds ? tuned::patience : max(has_crowds_ - 1, 0);
     repeats_ = 0;
     watches_ = false;
-    return neighbours.repeats || in_turn;
+    return neighbours.repeats;
   }
 
   /// Whether a few slots take turns, as interleaved x, y and z do. Each watch tries another period.
@@ -273,6 +279,7 @@ class TeamFunnel {
   int has_runs_ = 0;    ///< for so many more watches
   int has_crowds_ = 0;  ///< likewise
   int period_ = 2;
+  bool in_turn_ = false;  ///< a few slots take turns in this batch, so all of them are hot
   bool is_first_step_ = true;
   bool swizzles_ = false;  ///< the same in all threads
   Slot last_slot_ = no_slot;
