@@ -53,6 +53,26 @@ TEST_CASE("keys of the usual distributions are spread, and a crowd of ties is no
   CHECK_FALSE(spreads(std::poisson_distribution<>(3)));
 }
 
+TEST_CASE("a cell of words reports each wrap, whatever carries into its top word") {
+  using Wider = __int128_t;
+  constexpr Index most = std::numeric_limits<Index>::max();
+  const Indices values{0, 1, -1, Index{1} << 32, most, most - 5, -most, -most - 1};
+  for (const Index first : values) {
+    for (const Index second : values) {
+      std::uint32_t words[2]{};
+      const detail::CarryCells<detail::FixedRule> cells(reinterpret_cast<std::byte*>(words), 1);
+      Wider sum = 0;
+      const auto wrapped = [&](bool is_negative) {
+        sum += (Wider{1} << 64) * (is_negative ? -1 : 1);
+      };
+      for (const Index value : {first, second}) cells.add(0, value, wrapped);
+      sum += cells.take(0);
+      CAPTURE(first, second);
+      CHECK((sum == Wider{first} + second));
+    }
+  }
+}
+
 struct AddPartTo {
   detail::LongSum* sum;
   KOKKOS_FUNCTION void operator()(int part, Index amount) const { sum->add_part(part, amount); }

@@ -84,10 +84,11 @@ class CarryCells {
       return;  // as for most 64-bit counts, and exact sums of small numbers
     const std::uint32_t old = shared_fetch_add(word(top, cell), last);
     if constexpr (requires { Rule::counts_wraps; }) {
-      // The sum of two words has wrapped if its sign is that of neither.
+      // The sum has wrapped if its sign is that of neither term. The carry may have changed the
+      // sign of `last`, so it cannot stand for the value.
       const std::uint32_t sum = old + last;
-      if (static_cast<std::int32_t>((sum ^ old) & (sum ^ last)) < 0) [[unlikely]]
-        wrapped(static_cast<std::int32_t>(last) < 0);
+      if (static_cast<std::int32_t>((sum ^ old) & (sum ^ digits.at[top])) < 0) [[unlikely]]
+        wrapped(static_cast<std::int32_t>(old) < 0);
     }
   }
 
