@@ -26,12 +26,12 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Warnings.cmake)
 
+winnow_find_kokkos()
+
 set(WINNOW_USES_NVCC OFF)
 if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(WINNOW_USES_NVCC ON)
 endif()
-
-winnow_find_kokkos()
 
 # A shared Winnow would hold a second copy of a static Kokkos, which no one initialises.
 if(TARGET Kokkos::kokkoscore)
