@@ -4,6 +4,7 @@
 #include <winnow/core/axes.hpp>
 #include <winnow/core/bit_mask.hpp>
 #include <winnow/core/computed.hpp>
+#include <winnow/core/growing.hpp>
 #include <winnow/core/operators.hpp>
 #include <winnow/core/predicates.hpp>
 #include <winnow/core/results.hpp>

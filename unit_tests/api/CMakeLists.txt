@@ -3,7 +3,7 @@
 # The files of one program share their instantiations, and no program takes much longer to compile
 # than the others. A test is named after its file.
 winnow_add_tests(compaction core/predicates compact/find compact/copy_if compact/removal
-                 compact/filter_segments compact/narrow_sources)
+                 compact/filter_segments compact/narrow_sources core/growing)
 winnow_add_tests(grouping compact/append_queue compact/bit_mask compact/bucket_by core/arguments)
 winnow_add_tests(layouts core/layouts)
 winnow_add_tests(selection select/select select/select_types select/select_sampled select/best_k)

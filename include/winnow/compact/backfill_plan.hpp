@@ -3,9 +3,9 @@
 // first. Both lists ascend. Without a predicate, the nonzero items are the hits.
 #pragma once
 
-#include <winnow/detail/arguments/call.hpp>
+#include <winnow/core/growing.hpp>
 #include <winnow/detail/compact/calls/backfill_plan.hpp>
-#include <winnow/detail/memory/allocate.hpp>
+#include <winnow/detail/primitives/growing.hpp>
 
 namespace winnow {
 
@@ -55,6 +55,23 @@ template <ExecutionSpace Exec, Source S, AnyView From, AnyView To, AnyView Count
 void backfill_plan(const Exec& exec, const S& source, const From& from, const To& to,
                    const Count& count) {
   winnow::backfill_plan(exec, source, detail::Nonzero{}, from, to, count);
+}
+
+/// Returns the number of moves, all of which are then in the lists. Waits for `exec`.
+template <ExecutionSpace Exec, Source S, Functor Predicate, AnyView From, AnyView To>
+std::int64_t backfill_plan(const Exec& exec, const S& source, const Predicate& predicate,
+                           Growing<From> from, Growing<To> to) {
+  const detail::Call<Exec> call("winnow::backfill_plan");
+  const auto enqueue = [&](const auto& count) {
+    winnow::backfill_plan(exec, source, predicate, detail::as_far_as(from.view, to.view),
+                          detail::as_far_as(to.view, from.view), count);
+  };
+  return detail::fill_growing(call, exec, enqueue, from.view, to.view);
+}
+
+template <ExecutionSpace Exec, Source S, AnyView From, AnyView To>
+std::int64_t backfill_plan(const Exec& exec, const S& source, Growing<From> from, Growing<To> to) {
+  return winnow::backfill_plan(exec, source, detail::Nonzero{}, from, to);
 }
 
 }  // namespace winnow

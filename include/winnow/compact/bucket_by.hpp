@@ -25,9 +25,9 @@ Segments<typename Exec::memory_space> bucket_by(const Exec& exec, const Keys& ke
 }
 
 /// Enqueues the filling of `offsets`, which has one entry more than there are buckets, and of
-/// `indices`, which has one per key. The indices of keys out of range come after the last bucket,
-/// and the rank-0 View `rejected` gets their number. Throws `std::invalid_argument` for a wrong
-/// length, an output's type that is too narrow, or arguments that overlap.
+/// `indices`, which has at least one per key. The indices of keys out of range come after the last
+/// bucket, and the rank-0 View `rejected` gets their number. Throws `std::invalid_argument` for a
+/// wrong length, an output's type that is too narrow, or arguments that overlap.
 template <ExecutionSpace Exec, Source Keys, AnyView Offsets, AnyView Indices, AnyView Rejected>
 void bucket_by(const Exec& exec, const Keys& keys, const Offsets& offsets, const Indices& indices,
                const Rejected& rejected) {
@@ -41,7 +41,7 @@ void bucket_by(const Exec& exec, const Keys& keys, const Offsets& offsets, const
   call.template check_index_output<1>(offsets, n, keys);
   call.template check_index_output<1>(indices, n - 1, keys, offsets);
   call.template check_index_output<0>(rejected, n, keys, offsets, indices);
-  call.check_extent(indices, 0, n, [&] { return "the size of " + detail::describe(keys); });
+  call.check_room(indices, n, keys);
   detail::bucket_keys(call, exec, keys, offsets, indices, {detail::IndexArray(rejected), {}});
 }
 

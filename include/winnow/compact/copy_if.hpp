@@ -2,10 +2,10 @@
 // Without a predicate, the nonzero items are the hits.
 #pragma once
 
-#include <winnow/detail/arguments/call.hpp>
+#include <winnow/core/growing.hpp>
 #include <winnow/detail/compact/calls/copy_if.hpp>
 #include <winnow/detail/compact/tile_as_values.hpp>
-#include <winnow/detail/memory/allocate.hpp>
+#include <winnow/detail/primitives/growing.hpp>
 
 namespace winnow {
 
@@ -49,6 +49,22 @@ void copy_if(const Exec& exec, const S& source, const Predicate& predicate, cons
 template <ExecutionSpace Exec, Source S, AnyView Out, AnyView Count>
 void copy_if(const Exec& exec, const S& source, const Out& out, const Count& count) {
   winnow::copy_if(exec, source, detail::Nonzero{}, out, count);
+}
+
+/// Returns the number of hits, all of which are then in `out`. Waits for `exec`.
+template <ExecutionSpace Exec, Source S, Functor Predicate, AnyView Out>
+std::int64_t copy_if(const Exec& exec, const S& source, const Predicate& predicate,
+                     Growing<Out> out) {
+  const detail::Call<Exec> call("winnow::copy_if");
+  const auto enqueue = [&](const auto& count) {
+    winnow::copy_if(exec, source, predicate, out.view, count);
+  };
+  return detail::fill_growing(call, exec, enqueue, out.view);
+}
+
+template <ExecutionSpace Exec, Source S, AnyView Out>
+std::int64_t copy_if(const Exec& exec, const S& source, Growing<Out> out) {
+  return winnow::copy_if(exec, source, detail::Nonzero{}, out);
 }
 
 }  // namespace winnow

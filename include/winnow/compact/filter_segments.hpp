@@ -3,9 +3,10 @@
 // indices are those of the source, ascending. Without a predicate, the nonzero items are the hits.
 #pragma once
 
+#include <winnow/core/growing.hpp>
 #include <winnow/core/results.hpp>
 #include <winnow/detail/compact/calls/filter_segments.hpp>
-#include <winnow/detail/memory/allocate.hpp>
+#include <winnow/detail/primitives/growing.hpp>
 
 namespace winnow {
 
@@ -61,6 +62,29 @@ template <ExecutionSpace Exec, Source Offsets, Source S, AnyView NewOffsets, Any
 void filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
                      const NewOffsets& new_offsets, const Indices& indices, const Count& count) {
   winnow::filter_segments(exec, offsets, source, detail::Nonzero{}, new_offsets, indices, count);
+}
+
+/// Returns the number of hits, all of which are then in `indices`. Waits and throws as the
+/// returning form does.
+template <ExecutionSpace Exec, Source Offsets, Source S, Functor Predicate, AnyView NewOffsets,
+          AnyView Indices>
+std::int64_t filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
+                             const Predicate& predicate, const NewOffsets& new_offsets,
+                             Growing<Indices> indices) {
+  const detail::Call<Exec> call("winnow::filter_segments");
+  const auto enqueue = [&](const auto& count) {
+    winnow::filter_segments(exec, offsets, source, predicate, new_offsets, indices.view, count);
+  };
+  const std::int64_t count = detail::fill_growing(call, exec, enqueue, indices.view);
+  if (count == no_index)
+    winnow::filter_segments(exec, offsets, source, predicate);  // names the offset
+  return count;
+}
+
+template <ExecutionSpace Exec, Source Offsets, Source S, AnyView NewOffsets, AnyView Indices>
+std::int64_t filter_segments(const Exec& exec, const Offsets& offsets, const S& source,
+                             const NewOffsets& new_offsets, Growing<Indices> indices) {
+  return winnow::filter_segments(exec, offsets, source, detail::Nonzero{}, new_offsets, indices);
 }
 
 }  // namespace winnow

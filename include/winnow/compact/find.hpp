@@ -2,10 +2,10 @@
 // Without a predicate, the nonzero items are the hits.
 #pragma once
 
-#include <winnow/detail/arguments/call.hpp>
+#include <winnow/core/growing.hpp>
 #include <winnow/detail/compact/emitters.hpp>
 #include <winnow/detail/compact/engine.hpp>
-#include <winnow/detail/memory/allocate.hpp>
+#include <winnow/detail/primitives/growing.hpp>
 
 namespace winnow {
 
@@ -89,6 +89,39 @@ void find_coordinates(const Exec& exec, const S& source, const Predicate& predic
 template <ExecutionSpace Exec, Source S, AnyView Out, AnyView Count>
 void find_coordinates(const Exec& exec, const S& source, const Out& out, const Count& count) {
   winnow::find_coordinates(exec, source, detail::Nonzero{}, out, count);
+}
+
+/// Returns the number of hits, all of which are then in `out`. Waits for `exec`.
+template <ExecutionSpace Exec, Source S, Functor Predicate, AnyView Out>
+std::int64_t find_indices(const Exec& exec, const S& source, const Predicate& predicate,
+                          Growing<Out> out) {
+  const detail::Call<Exec> call("winnow::find_indices");
+  const auto enqueue = [&](const auto& count) {
+    winnow::find_indices(exec, source, predicate, out.view, count);
+  };
+  return detail::fill_growing(call, exec, enqueue, out.view);
+}
+
+template <ExecutionSpace Exec, Source S, AnyView Out>
+std::int64_t find_indices(const Exec& exec, const S& source, Growing<Out> out) {
+  return winnow::find_indices(exec, source, detail::Nonzero{}, out);
+}
+
+/// Returns the number of hits, all of which are then in `out`. Waits for `exec`.
+template <ExecutionSpace Exec, Source S, Functor Predicate, AnyView Out>
+std::int64_t find_coordinates(const Exec& exec, const S& source, const Predicate& predicate,
+                              Growing<Out> out) {
+  const detail::Call<Exec> call("winnow::find_coordinates");
+  detail::make_room(call, exec, out.view, 0, detail::rank_of<S>);
+  const auto enqueue = [&](const auto& count) {
+    winnow::find_coordinates(exec, source, predicate, out.view, count);
+  };
+  return detail::fill_growing(call, exec, enqueue, out.view);
+}
+
+template <ExecutionSpace Exec, Source S, AnyView Out>
+std::int64_t find_coordinates(const Exec& exec, const S& source, Growing<Out> out) {
+  return winnow::find_coordinates(exec, source, detail::Nonzero{}, out);
 }
 
 }  // namespace winnow

@@ -7,18 +7,23 @@
 
 namespace winnow {
 
-/// Enqueues the overwriting of `mask` with the mask of the hits.
-/// Throws `std::invalid_argument` if it has not one bit per item, or overlaps the source.
+/// Enqueues the overwriting of `mask` with the mask of the hits. Any further bits are cleared.
+/// Throws `std::invalid_argument` if it has fewer bits than there are items, or overlaps the
+/// source.
 template <ExecutionSpace Exec, Source S, Functor Predicate, AnyBitMask Mask>
 void make_mask(const Exec& exec, const S& source, const Predicate& predicate, const Mask& mask) {
   const detail::Call<Exec> call("winnow::make_mask");
-  call.check_extent(mask, 0, call.check_source(source),
-                    [&] { return "the size of " + detail::describe(source); });
+  const std::int64_t n = call.check_source(source);
+  call.check_room(mask, n, source);
   call.template check_output<1>(mask.words(), source);
+  std::uint32_t* words = mask.words().data();
   const auto test = detail::test_for<S>(predicate);
-  detail::with_items(source, [&](const auto& items) {
-    detail::write_mask(exec, items, test, mask.words().data());
-  });
+  detail::with_items(source,
+                     [&](const auto& items) { detail::write_mask(exec, items, test, words); });
+  const std::int64_t written = detail::word_count(n);
+  detail::launch_range(exec, "winnow::compact::clear_rest",
+                       detail::word_count(mask.size()) - written,
+                       detail::Fill<std::uint32_t>{words + written, 0});
 }
 
 template <ExecutionSpace Exec, Source S, AnyBitMask Mask>

@@ -1,6 +1,6 @@
 // mask_and, mask_or and mask_not. The forms that return a mask wait for `exec`. The forms with a
-// last argument `out`, which may be one of the inputs, only enqueue. All throw
-// `std::invalid_argument` if the masks differ in size.
+// last argument `out`, which may be one of the inputs, only enqueue, and clear any further bits of
+// it. All throw `std::invalid_argument` if the inputs differ in size, or `out` is shorter.
 #pragma once
 
 #include <winnow/detail/compact/calls/mask_logic.hpp>

@@ -31,6 +31,17 @@ void smallest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& s
                                                 source, k, new_offsets, values, indices, count);
 }
 
+/// Returns the number of winners, all of which are then in the lists. Waits and throws as the
+/// returning form does.
+template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,
+          AnyView Values, AnyView Indices>
+std::int64_t smallest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& source,
+                                    const K& k, const NewOffsets& new_offsets,
+                                    Growing<Values> values, Growing<Indices> indices) {
+  return detail::best_per_segment<Direction::smallest>(
+      "winnow::smallest_k_per_segment", exec, offsets, source, k, new_offsets, values, indices);
+}
+
 /// The mirrors of `smallest_k_per_segment`.
 template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K>
 detail::segment_selection_t<S, Exec> largest_k_per_segment(const Exec& exec, const Offsets& offsets,
@@ -46,6 +57,15 @@ void largest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& so
                            const Indices& indices, const Count& count) {
   detail::best_per_segment<Direction::largest>("winnow::largest_k_per_segment", exec, offsets,
                                                source, k, new_offsets, values, indices, count);
+}
+
+template <ExecutionSpace Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,
+          AnyView Values, AnyView Indices>
+std::int64_t largest_k_per_segment(const Exec& exec, const Offsets& offsets, const S& source,
+                                   const K& k, const NewOffsets& new_offsets,
+                                   Growing<Values> values, Growing<Indices> indices) {
+  return detail::best_per_segment<Direction::largest>(
+      "winnow::largest_k_per_segment", exec, offsets, source, k, new_offsets, values, indices);
 }
 
 }  // namespace winnow

@@ -114,7 +114,7 @@ SPACE_TEST("shapes that do not match") {
       winnow::scatter_add(exec, three, four, five),
       "winnow::scatter_add: extent 0 of View \"four\" is 4, but must be 3, as in View \"three\"");
   CHECK_THROWS_AS(winnow::smallest_k(exec, three, four, five), std::invalid_argument);
-  CHECK_THROWS_AS(winnow::make_mask(exec, three, winnow::make_mask(exec, four)),
+  CHECK_THROWS_AS(winnow::make_mask(exec, four, winnow::make_mask(exec, three)),
                   std::invalid_argument);
   const Kokkos::View<int**, typename TestType::memory_space> pairs("pairs", 3, 2);
   CHECK_THROWS_AS(winnow::find_coordinates(exec, three, pairs, scalar<TestType>(0)),

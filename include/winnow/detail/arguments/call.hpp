@@ -86,6 +86,15 @@ class Call {
     }
   }
 
+  /// For an output of rank 1 with an entry for each of the n items of `source`, and perhaps more.
+  template <Source Output, Source S>
+  void check_room(const Output& output, index_t n, const S& source) const {
+    if (size_of(output) >= n) return;
+    refuse(describe(output) + " has " + std::to_string(size_of(output)) +
+           " entries, but needs one for each of the " + std::to_string(n) + " items of " +
+           describe(source));
+  }
+
   /// `reason()` gives the words that say why the extent must be `wanted`.
   template <Source S, class Reason>
   void check_extent(const S& argument, int dimension, index_t wanted, const Reason& reason) const {

@@ -44,6 +44,10 @@ inline constexpr int least_columns_read_downwards = 32;
 template <class Exec>
 inline constexpr int words_cleared_per_thread = is_cpu<Exec> ? 4096 : 4;
 
+/// A list that grows gets a quarter more than it needs, and so many rows, since small counts vary
+/// more.
+inline constexpr index_t spare_rows = 256;
+
 /// The consecutive counts that a thread takes in one step of a scan. Row: bucket-200.
 inline constexpr int scanned_per_thread = 8;
 

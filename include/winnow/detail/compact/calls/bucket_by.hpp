@@ -152,9 +152,10 @@ void bucket_keys(const Call<Exec>& call, const Exec& exec, const Keys& keys, con
     call.refuse(std::to_string(buckets) + " buckets for " + std::to_string(size_of(keys)) +
                 " keys: the two numbers must have at most 64 binary digits together");
   }
+  auto per_key = array_of(indices);
+  per_key.size = size_of(keys);
   with_items(keys, [&]<class Items>(const Items& items) {
-    const Buckets<Items, item_t<Indices>> out{items, buckets, array_of(indices),
-                                              IndexArray(offsets), report};
+    const Buckets<Items, item_t<Indices>> out{items, buckets, per_key, IndexArray(offsets), report};
     if (bit_width(buckets) <= tuned::widest_digit<Exec>) {
       bucket_in_one_pass(exec, out);
     } else {

@@ -16,6 +16,7 @@ struct CombineWords {
   index_t size;
 
   KOKKOS_FUNCTION void operator()(index_t at) const {
+    if (at >= word_count(size)) return void(out[at] = 0);
     if constexpr (L == Logic::both) out[at] = first[at] & second[at];
     if constexpr (L == Logic::either) out[at] = first[at] | second[at];
     if constexpr (L == Logic::not_first) out[at] = ~first[at] & bits_below(size, at);
@@ -30,10 +31,10 @@ void combine_masks(const char* name, const Exec& exec, const First& first, const
   call.check_source(second);
   call.template check_output<1>(out.words());
   call.check_same_shape(first, second);
-  call.check_same_shape(first, out);
-  launch_range(
-      exec, "winnow::compact::combine_masks", word_count(out.size()),
-      CombineWords<L>{first.words().data(), second.words().data(), out.words().data(), out.size()});
+  call.check_room(out, first.size(), first);
+  launch_range(exec, "winnow::compact::combine_masks", word_count(out.size()),
+               CombineWords<L>{first.words().data(), second.words().data(), out.words().data(),
+                               first.size()});
 }
 
 template <Logic L, class Exec, AnyBitMask First, AnyBitMask Second>

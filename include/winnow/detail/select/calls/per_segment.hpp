@@ -1,8 +1,9 @@
 // What smallest_k_per_segment and largest_k_per_segment share.
 #pragma once
 
+#include <winnow/core/growing.hpp>
 #include <winnow/core/results.hpp>
-#include <winnow/detail/memory/allocate.hpp>
+#include <winnow/detail/primitives/growing.hpp>
 #include <winnow/detail/select/engine.hpp>
 #include <winnow/detail/select/lists/segment_engine.hpp>
 
@@ -130,6 +131,23 @@ void best_per_segment(const char* name, const Exec& exec, const Offsets& offsets
   const Scratch<SegmentSummary, Exec> summary(exec, 1);
   fill_segments<Best>(exec, offsets, source, k, most_k, IndexArray(new_offsets), summary.data(),
                       IndexArray(count), [&] { return output; });
+}
+
+template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, AnyView NewOffsets,
+          AnyView Values, AnyView Indices>
+index_t best_per_segment(const char* name, const Exec& exec, const Offsets& offsets,
+                         const S& source, const K& k, const NewOffsets& new_offsets,
+                         Growing<Values> values, Growing<Indices> indices) {
+  const Call<Exec> call(name);
+  const auto enqueue = [&](const auto& count) {
+    best_per_segment<Best>(name, exec, offsets, source, k, new_offsets,
+                           as_far_as(values.view, indices.view),
+                           as_far_as(indices.view, values.view), count);
+  };
+  const index_t count = fill_growing(call, exec, enqueue, values.view, indices.view);
+  if (count == no_index)
+    best_per_segment<Best>(name, exec, offsets, source, k);  // names the mistake
+  return count;
 }
 
 }  // namespace winnow::detail
