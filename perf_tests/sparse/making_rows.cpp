@@ -2,6 +2,7 @@
 // one before.
 #include "matrices.hpp"
 
+#include <winnow/core/predicates.hpp>
 #include <winnow/sparse/assemble.hpp>
 #include <winnow/sparse/from_dense.hpp>
 
