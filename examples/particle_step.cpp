@@ -1,8 +1,11 @@
-// One exchange of a particle code: find the particles that left the unit box, group them by the
-// neighbour that they go to, pack their fields for sending, and close the holes that they leave.
+// The exchange in each step of a particle code: find the particles that left the unit box, group
+// them by the neighbour that they go to, pack their fields for sending, and close the holes that
+// they leave. Once its lists have grown, a step allocates nothing.
 #include "example.hpp"
 
 #include <winnow/compact.hpp>
+
+#include <numeric>
 
 constexpr int neighbours = 27;
 constexpr int home = 13;
@@ -32,57 +35,59 @@ struct Particles {
   }
 };
 
-/// Where a particle is after it has moved.
-KOKKOS_INLINE_FUNCTION double coordinate(Index id, int axis) {
-  return 1.01 * noise(3 * id + axis) - 0.005;
+/// Where a particle is at a step. All drift one way along each axis.
+KOKKOS_INLINE_FUNCTION double coordinate(Index id, int axis, int step) {
+  return noise(3 * id + axis) + (axis == 1 ? -0.002 : 0.003) * step;
 }
 
+/// What lasts from step to step.
 struct Exchange {
-  Particles outgoing;
-  Kokkos::View<Index*> offsets;  ///< where each neighbour's particles start
-  Index remaining;
+  Kokkos::View<int*> leavers;
+  Kokkos::View<int*> order;
+  Kokkos::View<int*> from;
+  Kokkos::View<int*> to;
+  Kokkos::View<int*> offsets{"offsets", neighbours + 1};  ///< of each neighbour's particles
+  Kokkos::View<int> rejected{"rejected"};
+  Particles outgoing{0};
 };
 
-Exchange exchange(const Exec& exec, const Particles& particles) {
-  const Index n = std::ssize(particles.ids);
+/// Packs those of the first n particles that leave, and returns how many stay.
+Index exchange(const Exec& exec, const Particles& particles, Index n, Exchange& lists) {
   const auto destinations = winnow::computed(
       n, KOKKOS_LAMBDA(Index i) { return particles.destination(i); });
-  const auto leaving = winnow::make_mask(
-      exec, destinations, KOKKOS_LAMBDA(int box) { return box != home; });
+  const auto is_away = KOKKOS_LAMBDA(int box) { return box != home; };
+  const Index count =
+      winnow::find_indices(exec, destinations, is_away, winnow::growing(lists.leavers));
+  if (std::ssize(lists.order) < count) {
+    lists.order = Kokkos::View<int*>("order", lists.leavers.size());
+    lists.outgoing = Particles(std::ssize(lists.leavers));
+  }
 
-  // Counting the mask first gives each array its exact size.
-  const Index count = winnow::count_if(exec, leaving);
-  const Kokkos::View<Index*> leavers("leavers", count);
-  const Kokkos::View<int*> boxes("boxes", count);
-  winnow::for_each_hit(
-      exec, leaving, KOKKOS_LAMBDA(Index slot, Index i) {
-        leavers(slot) = i;
-        boxes(slot) = particles.destination(i);
-      });
-
-  const auto buckets = winnow::bucket_by(exec, boxes, neighbours);
-  const Particles outgoing(count);
+  const Exchange& kept = lists;  // a kernel takes its own copy
+  const auto boxes = winnow::computed(
+      count, KOKKOS_LAMBDA(Index slot) { return particles.destination(kept.leavers(slot)); });
+  winnow::bucket_by(exec, boxes, kept.offsets, kept.order, kept.rejected);
   Kokkos::parallel_for(
       Range(exec, 0, count), KOKKOS_LAMBDA(Index slot) {
-        outgoing.assign(slot, particles, leavers(buckets.indices(slot)));
+        kept.outgoing.assign(slot, particles, kept.leavers(kept.order(slot)));
       });
 
-  const auto plan = winnow::backfill_plan(exec, leaving);
+  const Index moves = winnow::backfill_plan(exec, destinations, is_away,
+                                            winnow::growing(lists.from), winnow::growing(lists.to));
   Kokkos::parallel_for(
-      Range(exec, 0, std::ssize(plan.to)),
-      KOKKOS_LAMBDA(Index move) { particles.assign(plan.to(move), particles, plan.from(move)); });
-  exec.fence();
-  return {outgoing, buckets.offsets, n - count};
+      Range(exec, 0, moves),
+      KOKKOS_LAMBDA(Index move) { particles.assign(kept.to(move), particles, kept.from(move)); });
+  return n - count;
 }
 
 /// Whether the particles from `first` to `last` have these ids, and the fields that go with them.
-bool holds(const Particles& particles, Index first, Index last,
+bool holds(const Particles& particles, Index first, Index last, int step,
            const std::vector<Index>& expected) {
   const auto ids = on_host(particles.ids);
   const auto positions = on_host(particles.positions);
   const auto velocities = on_host(particles.velocities);
   for (Index i = first; i < last; ++i) {
-    if (std::abs(positions(i, 2) - coordinate(ids(i), 2)) > 1e-12 ||
+    if (std::abs(positions(i, 2) - coordinate(ids(i), 2, step)) > 1e-12 ||
         velocities(i, 0) != noise(ids(i)))
       return false;
   }
@@ -92,30 +97,41 @@ bool holds(const Particles& particles, Index first, Index last,
 }
 
 int particle_step(const Arguments& /*arguments*/) {
-  constexpr Index n = 5'000'000;
+  const Exec exec;
+  Index n = 1'000'000;
   const Particles particles(n);
-  const auto create = KOKKOS_LAMBDA(Index id) {
-    particles.ids(id) = id;
-    for (int axis = 0; axis < 3; ++axis) {
-      particles.positions(id, axis) = coordinate(id, axis);
-      particles.velocities(id, axis) = noise(id + axis);
-    }
-  };
-  Kokkos::parallel_for(Range(0, n), create);
-  const Exchange result = exchange(Exec(), particles);
+  Kokkos::parallel_for(
+      Range(0, n), KOKKOS_LAMBDA(Index id) {
+        particles.ids(id) = id;
+        for (int axis = 0; axis < 3; ++axis) particles.velocities(id, axis) = noise(id + axis);
+      });
+  std::vector<Index> here(n);
+  std::iota(here.begin(), here.end(), 0);
 
-  std::vector<Index> expected[neighbours];
-  for (Index id = 0; id < n; ++id) {
-    const auto side = [id](int axis) { return static_cast<int>(coordinate(id, axis) + 1); };
-    expected[9 * side(0) + 3 * side(1) + side(2)].push_back(id);
+  Exchange lists;
+  bool right = true;
+  for (int step = 1; step <= 5; ++step) {
+    Kokkos::parallel_for(
+        Range(0, n), KOKKOS_LAMBDA(Index i) {
+          for (int axis = 0; axis < 3; ++axis)
+            particles.positions(i, axis) = coordinate(particles.ids(i), axis, step);
+        });
+    n = exchange(exec, particles, n, lists);
+
+    std::vector<Index> expected[neighbours];
+    for (const Index id : here) {
+      const auto side = [&](int axis) { return static_cast<int>(coordinate(id, axis, step) + 1); };
+      expected[9 * side(0) + 3 * side(1) + side(2)].push_back(id);
+    }
+    here = std::move(expected[home]);
+    expected[home] = {};
+    const auto offsets = on_host(lists.offsets);
+    right = right && holds(particles, 0, n, step, here);
+    for (int box = 0; box < neighbours; ++box)
+      right = right && holds(lists.outgoing, offsets(box), offsets(box + 1), step, expected[box]);
+    std::printf("Step %d on %s: %d particles leave the box, and %td stay\n", step, Exec::name(),
+                offsets(neighbours), n);
   }
-  const auto offsets = on_host(result.offsets);
-  bool right = holds(particles, 0, result.remaining, expected[home]);
-  for (int box = 0; box < neighbours; ++box) {
-    right = right &&
-            (box == home || holds(result.outgoing, offsets(box), offsets(box + 1), expected[box]));
-  }
-  std::printf("%td of %td particles leave the box on %s\n", n - result.remaining, n, Exec::name());
   return report(right);
 }
 

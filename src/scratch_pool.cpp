@@ -1,5 +1,6 @@
 #include <winnow/core/scratch.hpp>
 #include <winnow/detail/base/scratch_pool.hpp>
+#include <winnow/detail/source/costs.hpp>
 
 #include "at_finalize.hpp"
 
@@ -264,6 +265,7 @@ void free_scratch_of_stream(std::uint64_t id) {
 }  // namespace detail
 
 void release_scratch() {
+  detail::forget_costs();
   detail::pool().free_idle([](const detail::ScratchBlock& /*block*/) { return true; });
   detail::pool().free_kept_for_graphs();
 }

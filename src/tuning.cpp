@@ -10,9 +10,14 @@ thread_local const Tuning* scoped_tuning = nullptr;
 
 }  // namespace
 
+CostTuning& default_cost_tuning() {
+  static CostTuning tuning;
+  return tuning;
+}
+
 Tuning default_tuning(const DeviceInfo& device) {
   const bool on_cpu = device.is_cpu();
-  return {{on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}};
+  return {{on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, default_cost_tuning()};
 }
 
 ScopedTuning::ScopedTuning(const Tuning& tuning) : tuning_(tuning), outer_(scoped_tuning) {

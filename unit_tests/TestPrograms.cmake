@@ -99,14 +99,24 @@ function(winnow_repeat_tests)
   endforeach()
 endfunction()
 
-# Runs the files' cases for the GPU again, under the limits of each GPU that gpus.hpp lists.
+# A function's first call stores its values, and many cases make no second. This runs the files'
+# cases again with their functions inside the engines.
+function(winnow_repeat_unstored)
+  foreach(file IN LISTS ARGN)
+    winnow_run_cases(${file}_unstored ${file} "" WINNOW_NEVER_STORE=1)
+  endforeach()
+endfunction()
+
+# Runs the files' cases for the GPU again, under the limits of each GPU that gpus.hpp lists, and
+# with their functions inside the engines.
 function(winnow_imitate_gpus)
   if(NOT Kokkos_ENABLE_CUDA)
     return()
   endif()
   foreach(file IN LISTS ARGN)
     foreach(gpu V100 T4 A100 L40)
-      winnow_run_cases(${file}_as_${gpu} ${file} "${WINNOW_NOT_ON_HOST}" WINNOW_IMITATE=${gpu} imitation)
+      winnow_run_cases(${file}_as_${gpu} ${file} "${WINNOW_NOT_ON_HOST}"
+                       "WINNOW_IMITATE=${gpu};WINNOW_NEVER_STORE=1" imitation)
     endforeach()
   endforeach()
 endfunction()

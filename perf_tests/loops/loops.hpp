@@ -146,5 +146,7 @@ class LoopContest {
 void add_deposit_rows();
 void add_force_rows();
 void add_bin_rows();
+void add_costly_rows();
+void add_few_rows();
 
 }  // namespace perf

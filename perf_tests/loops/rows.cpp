@@ -1,4 +1,4 @@
-// The rows of winnow_perf_loops: applications' own kernels, which accumulate as they go.
+// The rows of winnow_perf_loops: applications' own kernels.
 #include "loops.hpp"
 
 namespace perf {
@@ -7,6 +7,8 @@ void add_rows() {
   add_deposit_rows();
   add_force_rows();
   add_bin_rows();
+  add_costly_rows();
+  add_few_rows();
 }
 
 }  // namespace perf

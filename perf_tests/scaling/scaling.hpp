@@ -10,6 +10,7 @@
 namespace perf::scaling {
 
 inline constexpr Index columns = 777;
+inline constexpr std::size_t most_costly_items = on_gpu ? 200'000'000 : 200'000;
 
 /// Seven waves with noise, between 0 and 1, so that hits and winners come in clusters.
 Vector<float> make_field(Index n);
@@ -30,9 +31,50 @@ auto loaded(const Vector<T>& items) {
   return winnow::computed(std::ssize(items), Load<T>{items.data()});
 }
 
-inline auto loaded(const Kokkos::View<float**>& matrix) {
+inline auto policy_of(const Kokkos::View<float**>& matrix) {
   using Policy = Kokkos::MDRangePolicy<Exec, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
-  return winnow::computed(Policy({0, 0}, {matrix.extent_int(0), matrix.extent_int(1)}), matrix);
+  return Policy({0, 0}, {matrix.extent_int(0), matrix.extent_int(1)});
+}
+
+inline auto loaded(const Kokkos::View<float**>& matrix) {
+  return winnow::computed(policy_of(matrix), matrix);
+}
+
+/// Gives a View's items, each after 240 sines.
+template <class View>
+struct AfterWork {
+  View items;
+
+  template <class... Coordinates>
+  KOKKOS_FUNCTION auto operator()(Coordinates... coordinates) const {
+    return after_work(items(coordinates...));
+  }
+
+  template <class T>
+  KOKKOS_FUNCTION static T after_work(T item) {
+    double state = item;
+    for (int step = 0; step < 240; ++step) state = sin(state + step);
+    return state > 2 ? T{} : item;
+  }
+};
+
+template <class T>
+auto costly(const Vector<T>& items) {
+  return winnow::computed(std::ssize(items), AfterWork<Vector<T>>{items});
+}
+
+inline auto costly(const Kokkos::View<float**>& matrix) {
+  return winnow::computed(policy_of(matrix), AfterWork<Kokkos::View<float**>>{matrix});
+}
+
+/// Does the same work with a thread per item, and stores each item where it was.
+template <class View>
+const View& stored_by_hand(const View& items) {
+  auto* data = items.data();
+  Kokkos::parallel_for(
+      Range(0, static_cast<Index>(items.size())),
+      KOKKOS_LAMBDA(Index i) { data[i] = AfterWork<View>::after_work(data[i]); });
+  return items;
 }
 
 /// A number that depends on the values in a contiguous View, and on their places.
@@ -59,6 +101,9 @@ class Forms {
         "winnow", [&] { call(sources...); }, [&] { return (expected_ = fingerprint(out)) != 0; });
     contest.record_scratch();
     time("winnow computed", out, [&] { call(loaded(sources)...); });
+    if (((sources.size() > most_costly_items) || ...)) return;
+    time("winnow costly", out, [&] { call(costly(sources)...); });
+    time("winnow stored by hand", out, [&] { call(stored_by_hand(sources)...); });
   }
 
   template <class Out>

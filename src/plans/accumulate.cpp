@@ -185,6 +185,22 @@ AccumulatePlan plan(const AccumulateProblem& problem, const DeviceInfo& device,
                          : GpuPlanner(problem, device, tuning.accumulate, teams).plan();
 }
 
+TablePlan plan(const TableProblem& problem, const DeviceInfo& device, const Tuning& tuning) {
+  const AccumulateTuning& limits = tuning.accumulate;
+  // An item has two terms at most, which leaves a fifth of the entries empty.
+  const index_t entries = problem.items * 5 / 2 + 1;
+  if (problem.places * problem.total_bytes <= problem.items * limits.least_spared_bytes_per_item ||
+      entries * record_bytes(problem.total_bytes) >
+          limits.most_table_bytes + problem.items * problem.item_bytes / 8 * 7 ||
+      entries >= no_slot)
+    return {};
+  const index_t per_team =
+      device.is_cpu() ? limits.least_hashed_per_cpu_thread : device.team_size(tuned::plain_team);
+  return {static_cast<std::uint32_t>(entries),
+          static_cast<int>(clamp(ceil_div(problem.items, per_team), 1,
+                                 device.resident_teams(tuned::plain_team)))};
+}
+
 ExactPlan plan(const ExactProblem& problem, const DeviceInfo& /*device*/, const Tuning& tuning) {
   const AccumulateTuning& limits = tuning.accumulate;
   constexpr index_t slot_bytes = sizeof(Limbs);

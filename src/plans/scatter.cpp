@@ -57,12 +57,19 @@ TargetPlan plan(const TargetProblem& problem, const DeviceInfo& device, const Tu
     const index_t affordable =
         limits.page_bytes / page_bytes / problem.targets / problem.cpu_threads;
     const index_t all = ceil_div(problem.slots, 1 << tuned::page_bits) * problem.planes;
-    return {.pages = static_cast<int>(max(min(affordable, all), 1))};
+    return {.pages = static_cast<int>(max(min(affordable, all), 1)),
+            .flags_groups = problem.slots >= limits.least_flagged_slots};
   }
   const bool exchanges_rows =
       problem.slots >= limits.least_exchanged_rows * max(problem.columns, 1);
-  if (problem.items)
-    return {plan_cells(problem, *problem.items, device, limits), 1, exchanges_rows};
+  if (problem.items) {
+    const CellsPlan cells = plan_cells(problem, *problem.items, device, limits);
+    // Only the kernel in which no target has cells sets flags.
+    const bool flags_groups = cells.kind == CellKind::none && problem.targets == 1 &&
+                              problem.slots >= max(limits.least_flagged_slots,
+                                                   *problem.items * limits.flagged_slots_per_item);
+    return {cells, 1, exchanges_rows, 0, flags_groups};
+  }
 
   const auto bytes =
       static_cast<index_t>(limits.cache_share_of_copies * static_cast<double>(device.cache_bytes));

@@ -13,16 +13,20 @@ winnow_add_tests(sums accumulate/scatter_add accumulate/scatter accumulate/accum
 winnow_add_tests(targets accumulate/scatter_targets)
 winnow_add_tests(bodies accumulate/scatter_policies accumulate/fixed_point)
 winnow_add_tests(kinds accumulate/scatter_kinds)
-winnow_add_tests(exact_sums accumulate/exact accumulate/overflow)
+winnow_add_tests(exact_sums accumulate/exact accumulate/overflow accumulate/few_items)
 winnow_add_tests(histograms accumulate/histogram accumulate/axes)
 
 # Thread counts that do not divide the work evenly, whatever the machine has.
 winnow_repeat_tests(THREADS 1 TESTS select scatter_add exact accumulator)
 winnow_repeat_tests(THREADS 7 TESTS find append_queue bucket_by select select_sampled per_row
                     per_segment best_k scatter_add scatter_kinds accumulator exact
-                    scatter_targets scatter_policies fixed_point)
+                    scatter_targets scatter_policies fixed_point few_items)
 winnow_repeat_tests(THREADS 1 2 7 ONLY ties
                     TESTS select select_sampled per_row_sources per_segment best_k scatter_kinds)
+
+winnow_repeat_unstored(predicates find copy_if removal filter_segments narrow_sources bit_mask
+                       bucket_by layouts select per_row_sources per_segment scatter_add exact
+                       overflow histogram)
 
 # These reach each strategy for large inputs.
 winnow_imitate_gpus(find copy_if layouts bucket_by append_queue select select_types select_sampled

@@ -36,7 +36,8 @@ Indices winners_within(const Source& source, Index k, const detail::BracketPlan&
   const Vector<float, Exec> values("values", k);
   const Vector<Index, Exec> indices("indices", k);
   detail::with_winners<winnow::Direction::smallest>(
-      source, detail::array_of(values), detail::IndexArray(indices), [&](const auto& winners) {
+      Exec(), source, detail::array_of(values), detail::IndexArray(indices),
+      [&](const auto& winners) {
         auto plan = detail::plan_selection(Exec(), winners.items, k);
         REQUIRE(plan.strategy == expected);
         plan.bracket = bracket;

@@ -1,4 +1,5 @@
 #include "gpus.hpp"
+#include "tuning_support.hpp"
 
 #include <catch2/catch_session.hpp>
 
@@ -41,6 +42,8 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "WINNOW_IMITATE needs CUDA, and one of V100, T4, A100 and L40\n");
     return 1;
   }
+  if (std::getenv("WINNOW_NEVER_STORE") != nullptr)
+    winnow::detail::default_cost_tuning() = test::never_storing;
   Catch::Session session;
   session.configData().warnings = Catch::WarnAbout::NoAssertions;
   return session.run(argc, argv);

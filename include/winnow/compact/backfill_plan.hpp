@@ -22,13 +22,12 @@ BackfillPlan<typename Exec::memory_space> backfill_plan(const Exec& exec, const 
   const detail::Call<Exec> call("winnow::backfill_plan");
   call.check_source(source);
   return detail::making_room([&] {
-    const detail::Readback<std::int64_t, Exec> moves(exec);
     BackfillPlan<typename Exec::memory_space> plan;
-    detail::plan_backfill(exec, source, predicate, detail::IndexArray(moves.data()), [&] {
-      const std::int64_t count = moves.wait();
+    detail::with_ranked_hits(exec, source, predicate, [&](const detail::RankedHits<Exec>& hits) {
+      const std::int64_t count = detail::count_moves(exec, hits.before());
       plan.from = detail::allocate<decltype(plan.from)>(exec, call.label("from"), count);
       plan.to = detail::allocate<decltype(plan.to)>(exec, call.label("to"), count);
-      return plan;
+      detail::list_moves(exec, hits.before(), plan.from, plan.to, {});
     });
     detail::wait_for(exec);
     return plan;
@@ -47,8 +46,9 @@ void backfill_plan(const Exec& exec, const S& source, const Predicate& predicate
   call.template check_index_output<1>(to, n - 1, source, from);
   call.template check_index_output<0>(count, n / 2, source, from, to);
   call.check_same_shape(from, to);
-  detail::plan_backfill(exec, source, predicate, detail::IndexArray(count),
-                        [&] { return std::pair(from, to); });
+  detail::with_ranked_hits(exec, source, predicate, [&](const detail::RankedHits<Exec>& hits) {
+    detail::list_moves(exec, hits.before(), from, to, detail::IndexArray(count));
+  });
 }
 
 template <ExecutionSpace Exec, Source S, AnyView From, AnyView To, AnyView Count>

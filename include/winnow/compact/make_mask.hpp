@@ -4,6 +4,7 @@
 #include <winnow/core/bit_mask.hpp>
 #include <winnow/detail/arguments/call.hpp>
 #include <winnow/detail/compact/mark.hpp>
+#include <winnow/detail/source/stored.hpp>
 
 namespace winnow {
 
@@ -17,9 +18,9 @@ void make_mask(const Exec& exec, const S& source, const Predicate& predicate, co
   call.check_room(mask, n, source);
   call.template check_output<1>(mask.words(), source);
   std::uint32_t* words = mask.words().data();
-  const auto test = detail::test_for<S>(predicate);
-  detail::with_items(source,
-                     [&](const auto& items) { detail::write_mask(exec, items, test, words); });
+  detail::with_tested(exec, source, predicate, [&](const auto& items, const auto& test) {
+    detail::write_mask(exec, items, test, words);
+  });
   const std::int64_t written = detail::word_count(n);
   detail::launch_range(exec, "winnow::compact::clear_rest",
                        detail::word_count(mask.size()) - written,

@@ -1,6 +1,7 @@
 // from_dense: the sparse matrix of the hits of a source of rank 2.
 #pragma once
 
+#include <winnow/detail/compact/calls/copy_if.hpp>
 #include <winnow/detail/sparse/from_dense.hpp>
 
 namespace winnow::sparse {
@@ -22,12 +23,10 @@ detail::crs::chosen_matrix_t<Named, S, Exec> from_dense(const Exec& exec, const 
   if (grid.size() != detail::size_of(dense)) call.refuse("the source is not allocated");
   return detail::making_room([&] {
     Matrix result;
-    detail::with_items(dense, [&](const auto& items) {
-      detail::with_item_marker(
-          exec, items, detail::test_for<S>(predicate), [&](const auto& marker) {
-            result = detail::crs::compress<Matrix>(call, exec, grid, items, marker);
-          });
-    });
+    detail::with_items_and_marker(
+        exec, dense, predicate, [&](const auto& items, const auto& marker) {
+          result = detail::crs::compress<Matrix>(call, exec, grid, items, marker);
+        });
     return result;
   });
 }

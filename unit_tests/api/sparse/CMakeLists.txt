@@ -1,6 +1,7 @@
 foreach(name IN ITEMS sparse_dropping sparse_making)
   winnow_add_tests(${name} ${name} LABELS sparse)
   winnow_repeat_tests(THREADS 7 TESTS ${name})
+  winnow_repeat_unstored(${name})
   winnow_imitate_gpus(${name})
 endforeach()
 winnow_add_tests(sparse_fast_math sparse_fast_math FAST_MATH LABELS sparse)

@@ -1,4 +1,5 @@
 winnow_add_tests(functors functors)
+winnow_repeat_unstored(functors)
 winnow_imitate_gpus(functors)
 target_sources(functors_cases PRIVATE other_file.cpp)
 set_source_files_properties(other_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,8 +4,7 @@
 #include "emulated_backend.hpp"
 
 #include "support.hpp"
-
-#include <winnow/detail/tuning/tuning.hpp>
+#include "tuning_support.hpp"
 
 #include <charconv>
 #include <cstdlib>
@@ -61,9 +60,14 @@ inline emulator::Barrier barrier_from_environment() {
   return barrier;
 }
 
+inline detail::Tuning without_storing(detail::Tuning tuning) {
+  tuning.costs = never_storing;
+  return tuning;
+}
+
 struct Emulation {
   detail::DeviceInfo device = small_gpu();
-  detail::Tuning tuning = detail::default_tuning(device);
+  detail::Tuning tuning = without_storing(detail::default_tuning(device));
   emulator::Barrier skipped = barrier_from_environment();
 
   Kernels run_once(unsigned seed, const std::function<void()>& calls) const {

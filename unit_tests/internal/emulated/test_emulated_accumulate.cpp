@@ -209,6 +209,25 @@ TEST_CASE("exact sums of many bins and binades") {
             .has("accumulate::through_cache"));
 }
 
+TEST_CASE("few items into many bins go through a hash table, and runs are merged on the way") {
+  constexpr Index slots = 100'000;
+  auto bins = random_items<int>(3001, 0, slots - 1);
+  std::fill_n(bins.begin(), 1000, 77);
+  for (int i = 1000; i < 2000; ++i) bins[i] %= 50;
+  CHECK(check_exact({}, bins, slots, spread_values<double>(3001, -200, 200))
+            .has("accumulate::into_table"));
+
+  const auto values = random_items<float>(3001, -1000, 1000);
+  std::vector<float> expected(slots);
+  for (std::size_t i = 0; i < bins.size(); ++i) expected[bins[i]] += values[i];
+  const Kernels kernels = Emulation{}.run([&] {
+    const Vector<float, Host> totals("totals", slots);
+    winnow::scatter_add(Host(), to_view<Host>(bins), to_view<Host>(values), totals);
+    CHECK(identical(to_vector(totals), expected));
+  });
+  CHECK(kernels.has("accumulate::into_table"));
+}
+
 TEST_CASE("bins that take turns get hot rows, and bins at a stride are swizzled") {
   std::vector<int> bins(200'001);
   for (const int period : {3, 4, 6}) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/accumulate/exactly.hpp>
+#include <winnow/detail/accumulate/stored_zip.hpp>
 
 namespace winnow::detail {
 
@@ -37,14 +38,23 @@ void accumulate_walk(const Exec& exec, const Producer& producer, const Walk& wal
   }
 }
 
-/// Enqueues all contributions to `target` under Op, which is CountInPlace or an operator.
+/// As `accumulate_items`, for a producer that needs no storing.
 template <class Op, class Exec, class T, class Producer>
-void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
-                      const ErrorReport& report) {
+void accumulate_evaluated(const Exec& exec, const Producer& producer, const Target<T>& target,
+                          const ErrorReport& report) {
   with_overflows<counts_overflows<Op, T, Producer>>(exec, report, [&](Overflows overflows) {
     with_walk_of(exec, producer, [&](const auto& walk) {
       accumulate_walk<Op>(exec, producer, walk, target.counting(overflows), report);
     });
+  });
+}
+
+/// Enqueues all contributions to `target` under Op, which is CountInPlace or an operator.
+template <class Op, class Exec, class T, class Producer>
+void accumulate_items(const Exec& exec, const Producer& producer, const Target<T>& target,
+                      const ErrorReport& report) {
+  with_evaluated_producer(exec, producer, [&](const auto& evaluated) {
+    accumulate_evaluated<Op>(exec, evaluated, target, report);
   });
 }
 

@@ -110,6 +110,29 @@ struct CollectBlocks {
   }
 };
 
+/// The same for the entries of a table. The first entry of each place collects all of them.
+template <class Finish>
+struct CollectEntries {
+  SlotTable table;
+  const Limbs* totals;
+  index_t first;
+  Finish finish;
+
+  KOKKOS_FUNCTION void operator()(index_t own) const {
+    if (table.slots[own] == no_slot) return;
+    const Slot place = table.place_of(table.slots[own]);
+    std::uint32_t entry = table.first_entry(place);
+    while (table.place_of(table.slots[entry]) != place) entry = table.after(entry);
+    if (entry != own) return;
+    LongSum sum;
+    for (; table.slots[entry] != no_slot; entry = table.after(entry)) {
+      if (table.place_of(table.slots[entry]) == place)
+        sum.add(static_cast<int>(table.slots[entry] / table.places), totals[entry]);
+    }
+    finish(first + place, sum);
+  }
+};
+
 /// Enqueues the search for the blocks in use, which go to `*used`, and makes `sections` follow it.
 template <class Exec, class Producer, class Walk>
 void survey_blocks(const Exec& exec, const Producer& producer, const Walk& walk,
@@ -153,6 +176,19 @@ void sum_exactly(const Exec& exec, const Producer& producer, const Walk& walk,
                  const TargetLayout& layout, index_t places, const ErrorReport& report,
                  const Finish& finish) {
   constexpr bool has_one_block = std::same_as<typename Producer::Terms, FixedTerms>;
+  if constexpr (FeedsItems<Producer>) {
+    if (const TablePlan plan = plan_table<ExactRule>(exec, producer, places); plan.entries != 0) {
+      const HashedTotals<ExactRule, Exec> hashed(exec, plan);
+      const Sections sections{places, min(places * Blocks::count, index_t{no_slot}), Blocks::all};
+      for (index_t number = 0; sections.has(number); ++number) {
+        const Section section = sections[number];
+        const SlotTable table = hashed.fill(producer, layout, section, {}, report);
+        launch_range(exec, "winnow::accumulate::round", plan.entries,
+                     CollectEntries<Finish>{table, hashed.totals(), section.first, finish});
+      }
+      return;
+    }
+  }
   const ExactPlan plan =
       plan_for(exec, ExactProblem{places, totals_budget<Producer>(walk), has_one_block});
   Sections sections{places, plan.slots, has_one_block ? 1 : Blocks::all};

@@ -95,6 +95,21 @@ constexpr int stripes_for(int threads) {
   return threads * items_within(tuned::usual_stripes, threads, tuned::most_stripes_per_thread);
 }
 
+/// An accumulation whose totals cannot be the target.
+struct TableProblem {
+  index_t items;
+  index_t item_bytes;
+  index_t places;
+  index_t total_bytes;
+};
+
+struct TablePlan {
+  std::uint32_t entries = 0;  ///< of a hash table, or zero if every place gets totals
+  int teams = 0;
+};
+
+TablePlan plan(const TableProblem& problem, const DeviceInfo& device, const Tuning& tuning);
+
 /// The totals of an exact sum.
 struct ExactProblem {
   index_t places;

@@ -6,6 +6,7 @@
 
 #include <winnow/detail/accumulate/cpu/on_cpu.hpp>
 #include <winnow/detail/accumulate/gpu/on_gpu.hpp>
+#include <winnow/detail/accumulate/hashed.hpp>
 
 namespace winnow::detail {
 
@@ -36,16 +37,28 @@ struct NarrowTotals {
   Total* totals;
   Target<T> target;
   index_t first;
+  const Slot* slots = nullptr;  ///< of the totals, if those are the entries of a table
 
   KOKKOS_FUNCTION void operator()(index_t slot) const {
     const Total total = totals[slot];
     if (same_bits(total, Op::template identity<Total>())) return;
     totals[slot] = Op::template identity<Total>();
-    T& place = target[first + slot];
+    T& place = target[first + (slots == nullptr ? slot : slots[slot])];
     target.overflows.check_count(place, static_cast<T>(total));
     place = static_cast<T>(Op::combine(static_cast<Total>(place), total));
   }
 };
+
+template <class Producer, class Exec, class T, class Op>
+void narrow(const Exec& exec, index_t count, const NarrowTotals<T, Op>& totals,
+            [[maybe_unused]] const ErrorReport& report) {
+  constexpr const char* label = "winnow::accumulate::narrow";
+  if constexpr (Producer::only_counts && std::integral<T>) {
+    launch_and_report(exec, label, count, totals, totals.target.overflows, report);
+  } else {
+    launch_range(exec, label, count, totals);
+  }
+}
 
 /// Enqueues all contributions to `target`, and the report of its overflows.
 template <class Rule, class Exec, class T, class Producer, class Walk>
@@ -72,6 +85,22 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
       return;
     }
   }
+  if constexpr (FeedsItems<Producer>) {
+    if (const TablePlan plan = plan_table<Rule>(exec, producer, places); plan.entries != 0) {
+      const HashedTotals<Rule, Exec> hashed(exec, plan);
+      const Sections sections{places, most_slots};
+      for (index_t number = 0; sections.has(number); ++number) {
+        const Section section = sections[number];
+        const SlotTable table =
+            hashed.fill(producer, target.layout, section, Op::template identity<Total>(),
+                        number == 0 ? report : report.without_bad_bins());
+        narrow<Producer>(exec, plan.entries,
+                         NarrowTotals<T, Op>{hashed.totals(), target, section.first, table.slots},
+                         report);
+      }
+      return;
+    }
+  }
   const Sections sections{places, min(most_slots, budget / total_bytes)};
   constexpr bool starts_at_zero =
       std::integral<Total> && (std::same_as<Op, Sum> || std::same_as<Op, Or>);
@@ -87,13 +116,8 @@ void accumulate(const Exec& exec, const Producer& producer, const Walk& walk,
                                          {wide.data(), 1, sections.slots},
                                          section == 0 ? report : report.without_bad_bins(),
                                          budget - sections.slots * total_bytes});
-    const NarrowTotals<T, Op> narrow{wide.data(), target, sections[section].first};
-    constexpr const char* label = "winnow::accumulate::narrow";
-    if constexpr (Producer::only_counts && std::integral<T>) {
-      launch_and_report(exec, label, sections[section].count, narrow, target.overflows, report);
-    } else {
-      launch_range(exec, label, sections[section].count, narrow);
-    }
+    narrow<Producer>(exec, sections[section].count,
+                     NarrowTotals<T, Op>{wide.data(), target, sections[section].first}, report);
   }
 }
 

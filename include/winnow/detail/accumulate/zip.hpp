@@ -26,6 +26,7 @@ struct Zip {
   template <class Exec>
   using team_for = large_team_t<Exec, tuned::source_team, Zip>;
   using Terms = ExactTerms;
+  static constexpr bool feeds_items = true;
   static constexpr bool only_counts = Use::takes_weights && std::same_as<Weights, Ones>;
 
   template <class Items>
@@ -90,9 +91,13 @@ struct Zip {
   KOKKOS_FORCEINLINE_FUNCTION void feed_part(BatchStart start, In& intake) const {
     WINNOW_DO_NOT_UNROLL
     for (int j = 0; Shape::offset(j) < start.available; ++j) {
-      const index_t index = start.first + Shape::offset(j);
-      use(intake, index, first(index), second(index), weights(index));
+      feed_item(start.first + Shape::offset(j), intake);
     }
+  }
+
+  template <class In>
+  KOKKOS_FORCEINLINE_FUNCTION void feed_item(index_t index, In& intake) const {
+    use(intake, index, first(index), second(index), weights(index));
   }
 
   template <class Shape, class Items, class T>

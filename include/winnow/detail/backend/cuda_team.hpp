@@ -41,7 +41,8 @@ inline DeviceInfo cuda_info(const Kokkos::Cuda& exec) {
           .shared_bytes = static_cast<index_t>(gpu.sharedMemPerMultiprocessor),
           .most_team_bytes = static_cast<index_t>(gpu.sharedMemPerBlockOptin),
           .cache_bytes = gpu.l2CacheSize,
-          .has_forward_progress = true};
+          .has_forward_progress = true,
+          .memory_bytes = static_cast<index_t>(gpu.totalGlobalMem)};
 }
 
 struct NativeLaunch {

@@ -52,6 +52,7 @@ struct DeviceInfo {
   index_t most_team_bytes;    ///< the shared memory of one team, or a CPU thread's own cache
   index_t cache_bytes;        ///< the last level, which all threads share
   bool has_forward_progress;  ///< as for a team
+  index_t memory_bytes = 0;   ///< of a GPU, where that is known
 
   constexpr bool is_cpu() const { return kind == DeviceKind::cpu; }
   constexpr bool has_warps() const { return lanes > 1; }

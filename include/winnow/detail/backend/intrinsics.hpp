@@ -18,6 +18,8 @@
 #include <emmintrin.h>
 #endif
 
+#include <impl/Kokkos_ClockTic.hpp>
+
 namespace winnow::detail {
 
 #if defined(WINNOW_DEVICE_CODE)
@@ -250,6 +252,11 @@ KOKKOS_FORCEINLINE_FUNCTION void add_and_keep(std::uint64_t* address, std::uint6
 #else
   Kokkos::atomic_add(address, amount);
 #endif
+}
+
+/// A GPU's count of cycles, modulo 2^32.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t cycles_now() {
+  return static_cast<std::uint32_t>(Kokkos::Impl::clock_tic());
 }
 
 /// The nearest integer, ties to even, of a number whose magnitude is below 2^63.

@@ -4,6 +4,7 @@
 #include <winnow/detail/compact/emit.hpp>
 #include <winnow/detail/compact/mark.hpp>
 #include <winnow/detail/compact/one_pass.hpp>
+#include <winnow/detail/source/stored.hpp>
 
 namespace winnow::detail {
 
@@ -120,8 +121,9 @@ void with_marker(const Exec& exec, const S& source, const Predicate& predicate, 
   if constexpr (is_stored_mask<S, Predicate>) {
     use(StoredWords{source.words().data(), source.size()});
   } else {
-    const auto test = test_for<S>(predicate);
-    with_items(source, [&](const auto& items) { with_item_marker(exec, items, test, use); });
+    with_tested(exec, source, predicate, [&](const auto& items, const auto& test) {
+      with_item_marker(exec, items, test, use);
+    });
   }
 }
 

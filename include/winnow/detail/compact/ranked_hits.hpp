@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/compact/engine.hpp>
+#include <winnow/detail/primitives/search.hpp>
 
 namespace winnow::detail {
 
@@ -36,6 +37,34 @@ struct HitsBefore {
   const std::uint16_t* word_ranks;
   const index_t* tile_ranks;
   index_t words_per_tile;
+  index_t size;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_hit(index_t item) const {
+    return (words[item / word_bits] >> item % word_bits & 1U) != 0;
+  }
+
+  /// The hit that so many come before, which must exist.
+  KOKKOS_FORCEINLINE_FUNCTION index_t hit_at(index_t rank) const {
+    const index_t tile = last_at_most(rank, ceil_div(word_count(size), words_per_tile),
+                                      [&](index_t at) { return tile_ranks[at]; });
+    const index_t first = tile * words_per_tile;
+    const auto in_tile = static_cast<int>(rank - tile_ranks[tile]);
+    const index_t word =
+        first + last_at_most(in_tile,
+                             static_cast<int>(min(word_count(size) - first, words_per_tile)),
+                             [&](int at) { return word_ranks[first + at]; });
+    std::uint32_t bits = words[word];
+    for (int earlier = word_ranks[word]; earlier < in_tile; ++earlier) bits &= bits - 1;
+    return word * word_bits + lowest_bit(bits);
+  }
+
+  /// The first hit after an item, which must exist.
+  KOKKOS_FORCEINLINE_FUNCTION index_t hit_after(index_t item) const {
+    index_t word = item / word_bits;
+    std::uint32_t bits = words[word] & ~bits_below(item + 1, word);
+    while (bits == 0) bits = words[++word];
+    return word * word_bits + lowest_bit(bits);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t item) const {
     if (item == 0) return 0;
@@ -58,7 +87,7 @@ class RankedHits : public MarkedHits<Exec> {
 
   HitsBefore before() const {
     return {this->mask().data, word_ranks_.data(), this->tile_offsets(),
-            this->tiling().words_per_tile()};
+            this->tiling().words_per_tile(), this->mask().size()};
   }
 
  private:

@@ -95,6 +95,7 @@ void copy_hits(const Exec& exec, const Marker& marker, const EmitValues<Items>& 
                IndexArray total) {
   using Team = compact_team_t<Exec>;
   if constexpr (Team::has_forward_progress && !std::same_as<Marker, StoredWords> &&
+                !std::same_as<Marker, TestedItems<FlatSource<Flag>, IsHit>> &&
                 sizeof(typename Items::value_type) <= tuned::mark_batch_bytes) {
     using Tiles = TileAsValues<Team, Marker>;
     const CompactPlan plan =

@@ -5,6 +5,8 @@
 #include <winnow/detail/base/kokkos_versions.hpp>
 #include <winnow/detail/memory/fill.hpp>
 
+#include <optional>
+
 namespace winnow::detail {
 
 /// An array for the kernels that are enqueued on one instance during this object's life.
@@ -28,6 +30,25 @@ class Scratch {
 
 template <class T, class Exec>
 using ZeroedScratch = Scratch<T, Exec, Contents::zero>;
+
+/// Scratch that a call can do without: empty if the memory is short.
+template <class T, class Exec>
+class SpareScratch {
+ public:
+  SpareScratch(const Exec& exec, index_t count) {
+    try {
+      if (count > 0) memory_.emplace(exec, count);
+    } catch (const std::exception&) {
+      memory_.reset();
+    }
+  }
+
+  bool is_empty() const { return !memory_; }
+  T* data() const { return memory_ ? memory_->data() : nullptr; }
+
+ private:
+  std::optional<Scratch<T, Exec>> memory_;
+};
 
 /// One value that a kernel writes straight into host memory, so that reading it needs no copy.
 template <class T, class Exec>

@@ -2,8 +2,7 @@
 // travels.
 #pragma once
 
-#include <winnow/accumulate/bincount.hpp>
-#include <winnow/core/computed.hpp>
+#include <winnow/detail/accumulate/engine.hpp>
 #include <winnow/detail/mpi/collective.hpp>
 #include <winnow/detail/select/calls/kth_smallest.hpp>
 
@@ -12,33 +11,19 @@
 namespace winnow::detail {
 
 /// The next digit of the keys that share the digits of `prefix`. Others get a bin out of range.
-template <class Order, class ItemAt, int Rank>
-struct NextDigit {
-  ItemAt item_at;
+template <class Order>
+struct ToNextDigit {
+  static constexpr bool takes_weights = true;
+
   typename Order::Key prefix;
   int shift;
 
-  template <class... Coordinates>
-  KOKKOS_FORCEINLINE_FUNCTION int operator()(Coordinates... coordinates) const {
-    const auto key = Order::key(item_at(Point<Rank>{{coordinates...}}));
-    return static_cast<int>(min((key - prefix) >> shift, radix));
+  template <class In, class Item>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Item item,
+                                              bool /*none*/, bool one) const {
+    intake.add(static_cast<int>(min((Order::key(item) - prefix) >> shift, radix)), one);
   }
 };
-
-template <class Order, class T, int Rank, class ItemAt, bool AnyOrder>
-auto next_digits(const GridSource<T, Rank, ItemAt, AnyOrder>& items, typename Order::Key prefix,
-                 int shift) {
-  // `item_at` counts from the grid's origin by itself.
-  const Grid<Rank> grid{items.grid.extents, {}, items.grid.fastest};
-  return Computed<Rank, NextDigit<Order, ItemAt, Rank>, AnyOrder>(grid,
-                                                                  {items.item_at, prefix, shift});
-}
-
-template <class Order, class T>
-auto next_digits(const FlatSource<T>& items, typename Order::Key prefix, int shift) {
-  using ItemAt = StridedItems<T, 1>;
-  return computed(items.size(), NextDigit<Order, ItemAt, 1>{{items.data, {1}}, prefix, shift});
-}
 
 /// What the ranks know of the k-th best item. Its rivals share the digits found so far.
 template <class Key>
@@ -49,18 +34,15 @@ struct KthSearch {
   index_t own_rivals = 0;
 };
 
-template <class Order, class Exec, Source S>
-void find_next_digit(Ranks& ranks, const Exec& exec, const S& source, Digit digit,
+template <class Order, class Exec, class Items>
+void find_next_digit(Ranks& ranks, const Exec& exec, const Items& items, Digit digit,
                      KthSearch<typename Order::Key>& search) {
-  using Space = typename Exec::memory_space;
   const index_t bins = index_t{1} << digit.width;
-  const Scratch<index_t, Exec> counts(exec, bins + 1);
+  const Scratch<index_t, Exec> counts(exec, bins);
   launch_range(exec, "winnow::mpi::start", bins, Fill<index_t>{counts.data(), 0});
-  with_items(source, [&](const auto& items) {
-    winnow::bincount(exec, next_digits<Order>(items, search.prefix, digit.shift),
-                     vector_t<index_t, Exec>(counts.data(), bins),
-                     Kokkos::View<index_t, Space>(counts.data() + bins));
-  });
+  accumulate_evaluated<CountInPlace>(exec,
+                                     zip(ToNextDigit<Order>{search.prefix, digit.shift}, items),
+                                     Target<index_t>{{bins}, {counts.data(), 1, bins}}, {});
   const Stage<index_t, Exec> all(exec, bins);
   all.fill(bins, FlatSource<index_t>{counts.data(), bins});
   const std::vector<index_t> own(all.data(), all.data() + bins);
@@ -100,9 +82,10 @@ item_t<S> kth_best_of_all(const char* name, MPI_Comm comm, const Exec& exec, con
     }
     const Digits<Order::key_bits> digits{0};
     KthSearch<typename Order::Key> search{k};
-    for (int pass = 0; pass < digits.count(); ++pass) {
-      find_next_digit<Order>(ranks, exec, source, digits[pass], search);
-    }
+    with_evaluated(exec, source, [&](const auto& items) {
+      for (int pass = 0; pass < digits.count(); ++pass)
+        find_next_digit<Order>(ranks, exec, items, digits[pass], search);
+    });
     if constexpr (std::floating_point<item_t<S>>) {
       if (Order::is_ambiguous(search.prefix))
         return value_among_ties<Best>(name, ranks, exec, source, search);

@@ -37,9 +37,11 @@ void add_totals_of_all(Ranks& ranks, const Exec& exec, const Producer& producer,
   const index_t places = target.size();
   if constexpr (Repeatable<Op>) {
     add_exact_totals(ranks, exec, target, [&](const SplitSums& finish) {
-      with_walk_of(exec, producer, [&](const auto& walk) {
-        sum_exactly(exec, exactly_as<Op>(producer, target), walk, target.layout, places, report,
-                    finish);
+      with_evaluated_producer(exec, producer, [&](const auto& evaluated) {
+        with_walk_of(exec, evaluated, [&](const auto& walk) {
+          sum_exactly(exec, exactly_as<Op>(evaluated, target), walk, target.layout, places, report,
+                      finish);
+        });
       });
     });
   } else {

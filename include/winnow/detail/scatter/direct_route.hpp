@@ -15,6 +15,13 @@ struct GpuTarget : ScatterTarget<Totals> {
   index_t copy_stride = 0;
   bool has_short_slots = false;  ///< each is a Slot
   bool sends_rows = false;       ///< and those of a row are consecutive
+  bool flags_groups = false;
+
+  /// The flags follow the errors, which keeps an Accumulator small.
+  KOKKOS_FORCEINLINE_FUNCTION TouchedGroups touched() const {
+    return {flags_groups ? reinterpret_cast<bool*>(this->errors + 1) : nullptr,
+            tuned::gpu_group_bits};
+  }
 };
 
 template <class Totals>

@@ -18,7 +18,10 @@ class GpuRoute {
  public:
   /// For a thread that has no cells. Without `merges` it sends plain values as they come.
   KOKKOS_FORCEINLINE_FUNCTION GpuRoute(const GpuTarget<Totals>& target, bool merges)
-      : direct_(target), plan_(target.cells), is_plain_(is_plain<Totals> && !merges) {}
+      : direct_(target),
+        plan_(target.cells),
+        touched_(target.touched()),
+        is_plain_(is_plain<Totals> && !merges) {}
 
   /// For a thread of a team that works in chunks.
   KOKKOS_FORCEINLINE_FUNCTION GpuRoute(const GpuTarget<Totals>& target, std::byte* memory)
@@ -34,6 +37,7 @@ class GpuRoute {
       if (runs_.has_row(add)) return runs_.store(add, last_slot_, value);
       misses_ += Cells::add(memory_, lines_, use_, last_slot_, value);
     } else if (is_valid) {
+      touched_.touch(slot);
       if constexpr (is_plain<Totals>) {
         if (is_plain_) return direct_.totals().add(slot, value);
       }
@@ -45,7 +49,10 @@ class GpuRoute {
   KOKKOS_FORCEINLINE_FUNCTION void put_row(bool is_valid, index_t first, index_t step,
                                            const Value (&values)[Length]) {
     if (direct_.sends_rows() && (!is_in_team_ || plan_.kind == CellKind::none)) {
-      if (is_valid) direct_.template send_row<0>(first, values);
+      if (!is_valid) return;
+      for (int j = 0; j < Length - 1; j += 1 << tuned::gpu_group_bits) touched_.touch(first + j);
+      touched_.touch(first + (Length - 1));
+      direct_.template send_row<0>(first, values);
     } else {
       WINNOW_UNROLL
       for (int j = 0; j < Length; ++j) put(is_valid, first + j * step, values[j]);
@@ -140,6 +147,7 @@ class GpuRoute {
 
   const DirectRoute<Totals> direct_;
   const CellsPlan plan_;
+  const TouchedGroups touched_{};
   std::byte* memory_ = nullptr;
   // A kernel fixes these when it is compiled, so the tests of them vanish once its body is inlined.
   // They are no template parameters because a Sink has one type in every kernel.

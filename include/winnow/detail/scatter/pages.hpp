@@ -45,8 +45,9 @@ class Pages {
             threads_ * other_stride_};
   }
 
-  void place_in(const Totals& totals, std::byte* zeroed, std::byte* other) {
+  void place_in(const Totals& totals, TouchedGroups touched, std::byte* zeroed, std::byte* other) {
     totals_ = totals;
+    touched_ = touched;
     common_ = reinterpret_cast<Common*>(zeroed);
     directory_ = reinterpret_cast<index_t*>(common_ + 1);
     zeroed_ = zeroed + sizeof(Common) + directory_bytes_;
@@ -76,6 +77,7 @@ class Pages {
     if (distance == 0) distance = join();
     if (distance == 0) {
       const Lock lock(*this, slot);
+      touch(slot);
       return totals_.add_alone(slot, value);
     }
     Worker& worker = worker_at(distance);
@@ -191,6 +193,10 @@ class Pages {
     return reinterpret_cast<index_t*>(worker.page(pages_));
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void touch(index_t slot) const {
+    touched_.touch(Totals::planes == 1 ? slot : slot % plane_stride_);
+  }
+
   /// The slots of the page from `first` on that exist.
   KOKKOS_FORCEINLINE_FUNCTION index_t length_from(index_t first) const {
     return min(slots_ - (Totals::planes == 1 ? first : first % plane_stride_), page_slots);
@@ -227,6 +233,7 @@ class Pages {
       const Partial* page = worker.table()[first >> tuned::page_bits];
       worker.table()[first >> tuned::page_bits] = nullptr;
       if (is_unused(page, length)) continue;
+      touch(first);
       const Lock lock(*this, first);
       if (has_gaps_ || Totals::planes > 1) {
         for (index_t at = 0; at < length; ++at) {
@@ -250,13 +257,17 @@ class Pages {
     const int count = worker.listed[stripe];
     if (count == 0) return;
     const Record* records = worker.lists->records[stripe];
-    for (int at = 0; at < count; ++at) totals_.will_add(records[at].slot);
+    for (int at = 0; at < count; ++at) {
+      totals_.will_add(records[at].slot);
+      touch(records[at].slot);
+    }
     const Lock lock(*this, records[0].slot);
     for (int at = 0; at < count; ++at) totals_.add_alone(records[at].slot, records[at].value);
     worker.listed[stripe] = 0;
   }
 
   Totals totals_{};
+  TouchedGroups touched_{};  ///< a group is a page
   index_t slots_ = 0;
   index_t plane_stride_ = 0;
   bool has_gaps_ = false;

@@ -16,11 +16,26 @@ struct TotalsMemory {
   index_t other_bytes = 0;
 };
 
+/// A flag for each group of slots that has got a value, so that a fold can pass over the others.
+/// Without flags, all groups count as touched.
+struct TouchedGroups {
+  bool* flags = nullptr;
+  int bits = 0;  ///< a group has 2 to this power of slots
+
+  KOKKOS_FORCEINLINE_FUNCTION void touch(index_t slot) const {
+    if (flags == nullptr) return;
+    // A CPU's store takes the cache line from all other threads, and a GPU's load waits.
+    if (is_device_code || !load_relaxed(flags + (slot >> bits)))
+      store_relaxed(flags + (slot >> bits), true);
+  }
+};
+
 /// Separate totals have `count` copies of their slots, `stride` apart.
 struct SlotCopies {
   index_t slots;
   index_t stride;
   int count;
+  TouchedGroups touched{};
 };
 
 template <class Totals, class Entries>
@@ -35,12 +50,29 @@ struct FoldSlot {
   }
 };
 
-/// Enqueues `totals.fold_slot` for each slot.
+template <class Totals, class Entries>
+struct FoldGroup {
+  FoldSlot<Totals, Entries> fold;
+
+  KOKKOS_FUNCTION void operator()(index_t group) const {
+    const TouchedGroups touched = fold.copies.touched;
+    if (!touched.flags[group]) return;
+    touched.flags[group] = false;
+    const index_t last = min((group + 1) << touched.bits, fold.copies.slots);
+    for (index_t slot = group << touched.bits; slot < last; ++slot) fold(slot);
+  }
+};
+
+/// Enqueues `totals.fold_slot` for each slot that may have got a value.
 template <class Exec, class Totals, class Entries>
 void fold_slots(const Exec& exec, const Totals& totals, const SlotCopies& copies,
                 const Entries& entries, ScatterErrors* errors) {
-  launch_range(exec, "winnow::scatter::fold", copies.slots,
-               FoldSlot<Totals, Entries>{totals, copies, entries, errors});
+  const FoldSlot<Totals, Entries> fold{totals, copies, entries, errors};
+  if (copies.touched.flags == nullptr)
+    return launch_range(exec, "winnow::scatter::fold", copies.slots, fold);
+  launch_range(exec, "winnow::scatter::fold_touched",
+               ceil_div(copies.slots, index_t{1} << copies.touched.bits),
+               FoldGroup<Totals, Entries>{fold});
 }
 
 template <class Real, class Op>

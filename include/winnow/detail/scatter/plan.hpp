@@ -43,7 +43,8 @@ struct TargetPlan {
   CellsPlan cells{};
   int copies = 1;  ///< of the totals
   bool exchanges_rows = false;
-  int pages = 0;  ///< of each CPU thread
+  int pages = 0;              ///< of each CPU thread
+  bool flags_groups = false;  ///< separate totals are folded only where they were touched
 };
 
 TargetPlan plan(const TargetProblem& problem, const DeviceInfo& device, const Tuning& tuning);

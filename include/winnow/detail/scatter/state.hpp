@@ -83,7 +83,11 @@ class ScatterTotals {
       target_.sends_rows = plan.exchanges_rows && target_.has_short_slots &&
                            layout.indices.dimensions[layout.indices.rank - 1].step == 1;
     }
-    const index_t zeroed_pages_at = alignment + aligned(of_totals.zeroed_bytes, alignment);
+    constexpr int group_bits = is_cpu<Exec> ? tuned::page_bits : tuned::gpu_group_bits;
+    const index_t flags =
+        plan.flags_groups && !is_in_place_ ? ceil_div(layout.slots, 1 << group_bits) : 0;
+    const index_t totals_at = aligned(index_t{sizeof(ScatterErrors)} + flags, alignment);
+    const index_t zeroed_pages_at = totals_at + aligned(of_totals.zeroed_bytes, alignment);
     const index_t other_pages_at = aligned(of_totals.other_bytes, alignment);
     std::byte* zeroed =
         zeroed_.emplace(exec, zeroed_pages_at + of_pages.zeroed_bytes, adders.lifetime).data();
@@ -93,13 +97,18 @@ class ScatterTotals {
 
     target_.indices = layout.indices;
     target_.errors = reinterpret_cast<ScatterErrors*>(zeroed);
+    if (flags > 0) copies_.touched = {reinterpret_cast<bool*>(errors() + 1), group_bits};
     if (!is_in_place_)
-      target_.totals = Totals::in(exec, op, copies_, zeroed + alignment, other, errors());
+      target_.totals = Totals::in(exec, op, copies_, zeroed + totals_at, other, errors());
     if constexpr (Totals::may_be_target) {
       if (is_in_place_) target_.totals = {in_place};
     }
-    if constexpr (is_cpu<Exec>)
-      target_.pages.place_in(target_.totals, zeroed + zeroed_pages_at, other + other_pages_at);
+    if constexpr (is_cpu<Exec>) {
+      target_.pages.place_in(target_.totals, copies_.touched, zeroed + zeroed_pages_at,
+                             other + other_pages_at);
+    } else {
+      target_.flags_groups = flags > 0;
+    }
   }
 
   const KernelTarget& kernel_target() const { return target_; }
@@ -118,9 +127,8 @@ class ScatterTotals {
   }
 
  private:
-  /// Of each part of the memory, which starts with the errors.
+  /// Of each part of the memory, which starts with the errors and the flags.
   static constexpr index_t alignment = 256;
-  static_assert(sizeof(ScatterErrors) <= alignment);
 
   static index_t aligned(index_t number, index_t granule) {
     return ceil_div(number, granule) * granule;

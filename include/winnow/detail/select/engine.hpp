@@ -30,10 +30,10 @@ template <Source S, Direction Best>
 using order_t = typename OrderOf<S, Best>::type;
 
 /// Calls `use(winners)`.
-template <Direction Best, Source S, class Use>
-void with_winners(const S& source, const StridedArray<item_t<S>>& values, IndexArray indices,
-                  Use&& use) {
-  with_items(source, [&]<class Items>(const Items& items) {
+template <Direction Best, class Exec, Source S, class Use>
+void with_winners(const Exec& exec, const S& source, const StridedArray<item_t<S>>& values,
+                  IndexArray indices, Use&& use) {
+  with_evaluated(exec, source, [&]<class Items>(const Items& items) {
     use(Winners<order_t<S, Best>, Items>{items, values, indices});
   });
 }
@@ -60,7 +60,7 @@ template <Direction Best, class Exec, Source S>
 void select_best(const Exec& exec, const S& source, const StridedArray<item_t<S>>& values,
                  IndexArray indices) {
   if (values.size == 0) return;
-  with_winners<Best>(source, values, indices, [&](const auto& winners) {
+  with_winners<Best>(exec, source, values, indices, [&](const auto& winners) {
     select_winners(exec, winners, values.size, plan_selection(exec, winners.items, values.size));
   });
 }

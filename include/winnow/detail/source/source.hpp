@@ -77,6 +77,8 @@ inline constexpr bool can_reach = [] {
 }();
 
 struct MaskItems {
+  static constexpr bool only_reads = true;
+
   const std::uint32_t* words;
 
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Point<1>& point) const {

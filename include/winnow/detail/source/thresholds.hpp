@@ -148,6 +148,14 @@ auto bind_to(const Both<First, Second>& both) {
   return Bound{bind_to<T>(both.first), bind_to<T>(both.second)};
 }
 
+/// Whether a predicate is one of Winnow's own, which are cheap.
+template <class Predicate>
+inline constexpr bool is_built_in = std::same_as<Predicate, Nonzero>;
+template <Relation R, class Limit>
+inline constexpr bool is_built_in<Threshold<R, Limit>> = true;
+template <class First, class Second>
+inline constexpr bool is_built_in<Both<First, Second>> = is_built_in<First>&& is_built_in<Second>;
+
 /// The test that the engines apply to the items of a source S.
 template <Source S, class Predicate>
 auto test_for(const Predicate& predicate) {

@@ -25,6 +25,8 @@ inline constexpr bool is_by_position<ByPosition<Keep>> = true;
 /// matrix never reaches the rule, which may use it as an index.
 template <class Offset, class Rule, Diagonal OnDiagonal>
 struct TestInRow {
+  static constexpr bool may_be_costly = is_by_position<Rule>;
+
   SegmentMap<Offset> map;
   ColumnGuard guard;
   Rule rule;
@@ -90,7 +92,10 @@ sparse::result_t<Matrix> lump_unmarked(const Input<Exec, Matrix>& input, const I
   const Exec& exec = input.exec();
   const arrays_t<Matrix>& from = input.arrays();
   const Scratch<std::uint32_t, Exec> kept(exec, word_count(items.size()));
-  write_mask(exec, items, test, kept.data());
+  with_outcomes<Test::may_be_costly>(exec, items, test,
+                                     [&](const auto& tested, const auto& passes) {
+                                       write_mask(exec, tested, passes, kept.data());
+                                     });
   input.require_valid();
   if (from.rows.count > from.n_columns) {
     input.call().refuse("lumping needs a diagonal in every row, but the matrix has " +
@@ -125,7 +130,14 @@ sparse::result_t<Matrix> keep_entries(const Input<Exec, Matrix>& input, const Ru
     if constexpr (OnDiagonal == Diagonal::lumped) {
       return lump_unmarked(input, items, test);
     } else {
-      return keep_marked(input, TestedItems<Items, Test>{items, test}, ColumnsInMarking::guarded);
+      sparse::result_t<Matrix> result;
+      with_outcomes<Test::may_be_costly>(
+          input.exec(), items, test,
+          [&]<class Tested, class Passes>(const Tested& tested, const Passes& passes) {
+            result = keep_marked(input, TestedItems<Tested, Passes>{tested, passes},
+                                 ColumnsInMarking::guarded);
+          });
+      return result;
     }
   }
 }

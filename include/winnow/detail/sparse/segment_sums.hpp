@@ -3,7 +3,6 @@
 #pragma once
 
 #include <winnow/detail/accumulate/engine.hpp>
-#include <winnow/detail/accumulate/zip.hpp>
 #include <winnow/detail/sparse/segment_map.hpp>
 
 namespace winnow::detail::crs {

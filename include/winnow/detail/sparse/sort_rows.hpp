@@ -1,8 +1,7 @@
 // Finds out whether rows are sorted by column, and sorts them. The sort is stable.
 #pragma once
 
-#include <winnow/compact/count_if.hpp>
-#include <winnow/core/computed.hpp>
+#include <winnow/detail/compact/calls/count_if.hpp>
 #include <winnow/detail/primitives/sort.hpp>
 #include <winnow/detail/sparse/columns.hpp>
 #include <winnow/detail/sparse/emit_all.hpp>
@@ -10,12 +9,20 @@
 
 namespace winnow::detail::crs {
 
+/// Enqueues the counting of the points in [0, count) that pass `test`.
+template <class Exec, class Test>
+void count_points(const Exec& exec, index_t count, const Test& test,
+                  const Readback<index_t, Exec>& passed) {
+  count_items(exec, GridSource<bool, 1, Test, false>{{{count}}, test}, ByValue<Nonzero>{},
+              IndexArray(passed.data()));
+}
+
 template <class T>
 struct DescendsAfter {
   const T* numbers;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(index_t place) const {
-    return numbers[place] > numbers[place + 1];
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Point<1>& place) const {
+    return numbers[place[0]] > numbers[place[0] + 1];
   }
 };
 
@@ -23,7 +30,7 @@ struct DescendsAfter {
 template <class Exec, class T>
 void count_descents(const Exec& exec, const T* numbers, index_t count,
                     const Readback<index_t, Exec>& descents) {
-  winnow::count_if(exec, computed(max(count - 1, 0), DescendsAfter<T>{numbers}), view_of(descents));
+  count_points(exec, max(count - 1, 0), DescendsAfter<T>{numbers}, descents);
 }
 
 /// What a stretch of columns holds. As unsigned numbers, negative columns are the greatest.
@@ -70,8 +77,8 @@ struct DescendsIntoRow {
   Spans<Offset> rows;
   const Ordinal* columns;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(index_t row) const {
-    const auto [first, last] = rows[row];
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Point<1>& row) const {
+    const auto [first, last] = rows[row[0]];
     return first > 0 && first < min(last, rows.items) && columns[first - 1] > columns[first];
   }
 };
@@ -112,7 +119,7 @@ class RowOrderCheck {
   template <class Offset, class Ordinal>
   void count_between_rows(const Exec& exec, const Spans<Offset>& rows, const Ordinal* columns) {
     const DescendsIntoRow<Offset, Ordinal> into_row{rows, columns};
-    winnow::count_if(exec, computed(rows.count, into_row), view_of(between_rows_));
+    count_points(exec, rows.count, into_row, between_rows_);
   }
 
   Readback<index_t, Exec> anywhere_;

@@ -65,6 +65,9 @@ inline constexpr index_t most_block_bytes = 32 << 10;
 /// The bins that repay a CPU thread for rounding exact sums. Row: host-exact-4096.
 inline constexpr int least_rounded_per_cpu_thread = 256;
 
+/// A CPU thread's cache before a hash table. Row: few-floats-hot on a CPU.
+inline constexpr int table_cache_bits = 6;
+
 /// The cells of the guide to explicit edges. Row: count-65536, with edges.
 inline constexpr index_t guide_cells_per_bin = 2;
 inline constexpr index_t most_guide_cells = 1 << 18;
@@ -130,6 +133,12 @@ struct AccumulateTuning {
   index_t unsurveyed_bytes = 16 << 20;
   double unsurveyed_share = on_cpu ? 0 : 0.125;
   int ordinary_blocks = 3;
+
+  /// An item in a hash table costs about as much as a pass over so many bytes of totals. The table
+  /// may take so many bytes beyond most of the input's size. Rows: few-floats, few-exact.
+  index_t least_spared_bytes_per_item = on_cpu ? 256 : 128;
+  index_t most_table_bytes = 48 << 20;
+  int least_hashed_per_cpu_thread = 256;
 };
 
 }  // namespace winnow::detail

@@ -22,6 +22,9 @@ inline constexpr int least_runs = 8;
 /// Row: forces.
 inline constexpr int longest_row_piece = 4;
 
+/// The slots under one flag that a GPU has touched them. Row: the `scatter` form of few-exact.
+inline constexpr int gpu_group_bits = 3;
+
 /// The slots of a CPU thread's page, and the values that it lists for a stripe before it takes that
 /// stripe's lock. Rows: host-forces, host-deposit-thin-random.
 inline constexpr int page_bits = 9;
@@ -106,6 +109,11 @@ struct ScatterTuning {
 
   /// The pages of all CPU threads, over all targets. Row: host-deposit-thin-drifted.
   index_t page_bytes = 40 << 20;
+
+  /// From so many slots up, a fold passes over those that were not touched: on a GPU only if the
+  /// items are few. Row: the `scatter` form of few-exact.
+  index_t least_flagged_slots = on_cpu ? 1 << 16 : 1 << 21;
+  index_t flagged_slots_per_item = 64;
 
   ChunkTuning chunks{};
 };

@@ -5,6 +5,7 @@
 
 #include <winnow/detail/tuning/accumulate.hpp>
 #include <winnow/detail/tuning/compact.hpp>
+#include <winnow/detail/tuning/costs.hpp>
 #include <winnow/detail/tuning/lists.hpp>
 #include <winnow/detail/tuning/partition.hpp>
 #include <winnow/detail/tuning/scatter.hpp>
@@ -19,10 +20,14 @@ struct Tuning {
   ListTuning lists;
   AccumulateTuning accumulate;
   ScatterTuning scatter;
+  CostTuning costs;
 };
 
 /// The numbers that suit a device.
 Tuning default_tuning(const DeviceInfo& device);
+
+/// Its part for costs, on every device and thread. A test program may change it before any call.
+CostTuning& default_cost_tuning();
 
 /// While one lives, this host thread's calls plan with the given numbers. Tests force strategies
 /// with it, and benchmarks time a call without one.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <winnow/detail/accumulate/engine.hpp>
-#include <winnow/detail/accumulate/zip.hpp>
 
 namespace winnow::detail {
 
@@ -36,8 +35,8 @@ void write_exact_sum(const Call<Exec>& call, const Exec& exec, const S& source, 
                 "complex items");
   call.check_source(source);
   const auto target = cleared_sum(exec, sum);
-  with_items(source, [&](const auto& items) {
-    accumulate_items<Exact>(exec, zip(ToOnlyBin{}, items), target, {});
+  with_evaluated(exec, source, [&](const auto& items) {
+    accumulate_evaluated<Exact>(exec, zip(ToOnlyBin{}, items), target, {});
   });
 }
 

@@ -5,8 +5,6 @@
 #include <winnow/detail/accumulate/gpu/team_funnel.hpp>
 #include <winnow/detail/memory/team_memory.hpp>
 
-#include <optional>
-
 namespace winnow::detail {
 
 template <AnyTeam Team, bool AllNear, class Rule, class Producer, class Walk>
@@ -110,13 +108,9 @@ struct TeamLaunches {
     }
     const int lists = teams * spool.ranges;
     const Scratch<bool, Exec> is_scattered(exec, 1);
-    std::optional<Scratch<std::byte, Exec>> spooled;
-    try {
-      spooled.emplace(exec, spool.bytes(lists));
-    } catch (const std::exception&) {
-      return without_spool({});  // slower, but it needs no memory
-    }
-    spool.place_in(spooled->data(), lists);
+    const SpareScratch<std::byte, Exec> spooled(exec, spool.bytes(lists));
+    if (spooled.is_empty()) return without_spool({});
+    spool.place_in(spooled.data(), lists);
     const Condition scattered{waits ? nullptr : is_scattered.data(), true};
     if (!waits) {
       sample(is_scattered.data());

@@ -4,6 +4,7 @@
 #include <winnow/detail/arguments/bad_bins.hpp>
 #include <winnow/detail/primitives/partition.hpp>
 #include <winnow/detail/primitives/search.hpp>
+#include <winnow/detail/source/stored.hpp>
 
 namespace winnow::detail {
 
@@ -154,7 +155,7 @@ void bucket_keys(const Call<Exec>& call, const Exec& exec, const Keys& keys, con
   }
   auto per_key = array_of(indices);
   per_key.size = size_of(keys);
-  with_items(keys, [&]<class Items>(const Items& items) {
+  with_evaluated(exec, keys, [&]<class Items>(const Items& items) {
     const Buckets<Items, item_t<Indices>> out{items, buckets, per_key, IndexArray(offsets), report};
     if (bit_width(buckets) <= tuned::widest_digit<Exec>) {
       bucket_in_one_pass(exec, out);

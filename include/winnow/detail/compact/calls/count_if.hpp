@@ -63,8 +63,9 @@ void count_hits(const Exec& exec, const S& source, const Predicate& predicate, I
     const FlatSource<std::uint32_t> words{source.words().data(), word_count(source.size())};
     count_items(exec, words, BitsSet{}, total);
   } else {
-    const auto test = test_for<S>(predicate);
-    with_items(source, [&](const auto& items) { count_items(exec, items, test, total); });
+    with_tested(exec, source, predicate, [&](const auto& items, const auto& test) {
+      count_items(exec, items, test, total);
+    });
   }
 }
 

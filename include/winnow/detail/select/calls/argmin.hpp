@@ -8,7 +8,7 @@ namespace winnow::detail {
 
 template <Direction Best, class Exec, Source S>
 void select_one(const Exec& exec, const S& source, item_t<S>* value, IndexArray index) {
-  with_winners<Best>(source, {value, 1, 1}, index,
+  with_winners<Best>(exec, source, {value, 1, 1}, index,
                      [&](const auto& winners) { select_in_one_read(exec, winners, 1); });
 }
 

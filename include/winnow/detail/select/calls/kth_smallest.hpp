@@ -39,7 +39,7 @@ void write_kth(const Call<Exec>& call, const Exec& exec, const S& source, index_
     call.refuse("there is no rank " + std::to_string(rank) + " among the " + std::to_string(n) +
                 " items of " + describe(source));
   }
-  with_items(source, [&](const auto& items) {
+  with_evaluated(exec, source, [&](const auto& items) {
     select_kth<order_t<S, Best>>(exec, items, rank + 1,
                                  plan_selection(exec, items, rank + 1, Goal::value).bracket, value);
   });

@@ -32,7 +32,8 @@ void fill_rows(const Exec& exec, const S& source, Point<2> extents, const Values
   const auto out = rows_of(values, indices);
   fill_unused_places<Order>(exec, out, rows, places);
   if (rows.rows == 0 || rows.k == 0) return;
-  with_items(source, [&](const auto& items) { select_rows<Order>(exec, items, rows, out); });
+  with_evaluated(exec, source,
+                 [&](const auto& items) { select_rows<Order>(exec, items, rows, out); });
 }
 
 template <Direction Best, class Exec, Source S>

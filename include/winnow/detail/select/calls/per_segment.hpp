@@ -55,7 +55,7 @@ void fill_segments(const Exec& exec, const Offsets& offsets, const S& source, co
       const SegmentBounds bounds{n, size_of(offsets) - 1, min(most_k, to.most_k),
                                  min(out.values.size, n)};
       if (bounds.segments <= 0 || bounds.most_k == 0) return;
-      with_items(source, [&](const auto& items) {
+      with_evaluated(exec, source, [&](const auto& items) {
         select_segments<order_t<S, Best>>(exec, items, offset_items, new_offsets, places.totals(),
                                           bounds, out);
       });
