@@ -9,6 +9,9 @@
 #include <winnow/compact/filter_segments.hpp>
 #include <winnow/compact/find.hpp>
 #include <winnow/compact/for_each_hit.hpp>
+#include <winnow/compact/make_lists.hpp>
 #include <winnow/compact/make_mask.hpp>
 #include <winnow/compact/mask_logic.hpp>
+#include <winnow/compact/remove_if.hpp>
+#include <winnow/compact/slot_counter.hpp>
 #include <winnow/core.hpp>

@@ -1,6 +1,7 @@
 // What all families share: sources, predicates, operators, axes and results.
 #pragma once
 
+#include <winnow/core/arrays.hpp>
 #include <winnow/core/axes.hpp>
 #include <winnow/core/bit_mask.hpp>
 #include <winnow/core/computed.hpp>
@@ -9,4 +10,5 @@
 #include <winnow/core/predicates.hpp>
 #include <winnow/core/results.hpp>
 #include <winnow/core/scratch.hpp>
+#include <winnow/core/skip_no_index.hpp>
 #include <winnow/core/targets.hpp>

@@ -148,5 +148,6 @@ void add_force_rows();
 void add_bin_rows();
 void add_costly_rows();
 void add_few_rows();
+void add_particle_rows();
 
 }  // namespace perf

@@ -9,6 +9,7 @@ void add_rows() {
   add_bin_rows();
   add_costly_rows();
   add_few_rows();
+  add_particle_rows();
 }
 
 }  // namespace perf

@@ -5,6 +5,7 @@
 winnow_add_tests(compaction core/predicates compact/find compact/copy_if compact/removal
                  compact/filter_segments compact/narrow_sources core/growing)
 winnow_add_tests(grouping compact/append_queue compact/bit_mask compact/bucket_by core/arguments)
+winnow_add_tests(particles compact/make_lists compact/slot_counter core/skip_no_index)
 winnow_add_tests(layouts core/layouts)
 winnow_add_tests(selection select/select select/select_types select/select_sampled select/best_k)
 winnow_add_tests(lists select/per_row select/per_segment)
@@ -20,7 +21,8 @@ winnow_add_tests(histograms accumulate/histogram accumulate/axes)
 winnow_repeat_tests(THREADS 1 TESTS select scatter_add exact accumulator)
 winnow_repeat_tests(THREADS 7 TESTS find append_queue bucket_by select select_sampled per_row
                     per_segment best_k scatter_add scatter_kinds accumulator exact
-                    scatter_targets scatter_policies fixed_point few_items)
+                    scatter_targets scatter_policies fixed_point few_items removal make_lists
+                    slot_counter)
 winnow_repeat_tests(THREADS 1 2 7 ONLY ties
                     TESTS select select_sampled per_row_sources per_segment best_k scatter_kinds)
 

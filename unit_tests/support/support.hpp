@@ -189,6 +189,17 @@ Indices serial_best(const std::vector<T>& items, Index k, bool largest = false) 
 }
 
 /// Sizes around a word, a span and a tile, and one of many tiles.
+/// The item that is at each of n places once those after the new end have filled the holes.
+inline Indices serial_backfill(Index n, const Indices& hits) {
+  Indices order(n);
+  for (Index i = 0; i < n; ++i) order[i] = i;
+  auto hole = hits.begin();
+  for (Index i = n - std::ssize(hits); i < n; ++i) {
+    if (!std::binary_search(hits.begin(), hits.end(), i)) order[*hole++] = i;
+  }
+  return order;
+}
+
 inline const Indices sizes{0, 1, 31, 32, 33, 1023, 1025, 8192, 16385, 70001, 2'500'003};
 
 }  // namespace test

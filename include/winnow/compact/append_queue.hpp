@@ -35,7 +35,7 @@ class AppendQueue {
     queue_.items = items_.data();
     queue_.capacity = capacity;
     queue_.held_items = items_.data() + capacity;
-    queue_.counts = reinterpret_cast<detail::QueueCounts*>(control_.data());
+    queue_.counts = reinterpret_cast<detail::SlotCounts*>(control_.data());
     queue_.shards = control_.data() + 1;
     clear(exec);
   }
@@ -48,7 +48,7 @@ class AppendQueue {
   /// Returns the first of n consecutive slots, which the caller must fill through `operator[]`.
   /// Returns `no_index`, and counts them, if they do not fit. A negative n gives `no_index` too.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t reserve(std::int64_t n) const {
-    return n < 0 ? no_index : queue_.reserve(detail::min(n, detail::most_items + 1));
+    return queue_.reserve(n);
   }
 
   /// A slot that `reserve` gave, or that `attempted` counted.
@@ -81,7 +81,7 @@ class AppendQueue {
   /// As `items`, but after an overflow it gives those that did fit.
   template <ExecutionSpace Exec>
   Items items_that_fit(const Exec& exec) const {
-    const detail::QueueCounts counts = settle(exec);
+    const detail::SlotCounts counts = settle(exec);
     return first_items(detail::min(counts.attempted, capacity() - counts.unused));
   }
 
@@ -112,9 +112,9 @@ class AppendQueue {
   }
 
   template <class Exec>
-  detail::QueueCounts settle(const Exec& exec) const {
+  detail::SlotCounts settle(const Exec& exec) const {
     const detail::Call<Exec> call("winnow::AppendQueue");
-    const detail::Readback<detail::QueueCounts, Exec> counts(exec);
+    const detail::Readback<detail::SlotCounts, Exec> counts(exec);
     settle(call, exec, detail::IndexArray(&counts.data()->attempted), detail::highest<std::int64_t>,
            detail::IndexArray(&counts.data()->unused));
     return counts.wait();

@@ -20,6 +20,13 @@ struct Segments {
   Kokkos::View<std::int64_t*, MemorySpace> indices;
 };
 
+/// List i is `values[offsets(i), offsets(i + 1))`.
+template <class T, class MemorySpace>
+struct Lists {
+  Kokkos::View<std::int64_t*, MemorySpace> offsets;
+  Kokkos::View<T*, MemorySpace> values;
+};
+
 template <class T>
 struct ValueAndIndex {
   T value;

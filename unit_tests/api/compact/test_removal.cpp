@@ -1,4 +1,4 @@
-// for_each_hit and backfill_plan: packing the items that leave, and closing their holes.
+// for_each_hit, backfill_plan and remove_if: packing the items that leave, and closing their holes.
 #include "support.hpp"
 
 #include <winnow/compact.hpp>
@@ -72,6 +72,56 @@ SPACE_TEST("backfill_plan pairs the holes before the new end with the items afte
     check_backfill<TestType>(std::vector<int>(n, 0));
     check_backfill<TestType>(std::vector<int>(n, 1));
   }
+}
+
+/// Reads the array that is about to change.
+template <class Exec>
+struct PackLeaver {
+  Vector<int, Exec> keys;
+  Vector<int, Exec> packed;
+
+  KOKKOS_FUNCTION void operator()(Index slot, Index index) const { packed(slot) = keys(index); }
+};
+
+SPACE_TEST("remove_if packs the hits, and then closes their holes in each array") {
+  const TestType exec;
+  for (const Index n : sizes) {
+    for (const int limit : {0, 3, 500, 1000}) {
+      if (n > 100'000 && limit != 3) continue;
+      CAPTURE(n, limit);
+      const auto keys = random_items<int>(n, 0, 999);
+      const auto rows = random_items<double>(3 * (n + 2), 0, 1 << 30, 2);
+      const Indices hits = serial_find(keys, [&](int key) { return key < limit; });
+      const Indices order = serial_backfill(n, hits);
+      std::vector<double> moved = rows;
+      for (Index at = 0; at < 3 * n; ++at) moved[at] = rows[3 * order[at / 3] + at % 3];
+
+      const auto key_view = to_view<TestType>(keys);
+      const auto left = to_matrix<TestType, Kokkos::LayoutLeft>(rows, n + 2, 3);
+      const PackLeaver<TestType> pack{key_view, Vector<int, TestType>("packed", hits.size())};
+      const auto count = scalar<TestType>(77);
+      const auto right = to_matrix<TestType, Kokkos::LayoutRight>(rows, n + 2, 3);
+      winnow::remove_if(exec, key_view, winnow::less_than(limit), winnow::arrays(right), count);
+      CHECK(winnow::remove_if(exec, key_view, winnow::less_than(limit),
+                              winnow::arrays(left, key_view), pack) == n - std::ssize(hits));
+      CHECK(value_of(count) == n - std::ssize(hits));
+      CHECK(identical(to_vector(pack.packed), gather(keys, hits)));
+      CHECK(identical(to_vector(key_view), gather(keys, order)));
+      CHECK(identical(to_vector(left), moved));
+      CHECK(identical(to_vector(right), moved));
+    }
+  }
+}
+
+SPACE_TEST("remove_if refuses an array that is short or overlaps another, and moves nothing") {
+  const std::vector<int> keys{0, 1, 1};
+  const auto view = to_view<TestType>(keys);
+  const auto remove = [&](const Vector<int, TestType>& other) {
+    winnow::remove_if(TestType(), view, winnow::less_than(1), winnow::arrays(view, other));
+  };
+  CHECK_THROWS_AS(remove(Vector<int, TestType>("short", 2)), std::invalid_argument);
+  CHECK_THROWS_AS(remove(view), std::invalid_argument);
+  CHECK(to_vector(view) == keys);
 }
 
 SPACE_TEST("the bits past the end of a mask are neither hits nor items that stay") {

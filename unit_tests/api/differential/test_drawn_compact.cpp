@@ -1,6 +1,5 @@
 #include "draw.hpp"
-
-#include <winnow/compact.hpp>
+#include "pushes_support.hpp"
 
 #include <numeric>
 
@@ -21,7 +20,7 @@ struct Compaction {
     Indices hits = serial_find(items, [&](T item) { return item <= limit; });
     const Index room = draw.size(n + 2);
     const auto count = scalar<Exec, Index>(77);
-    const Index call = draw.below(8);
+    const Index call = draw.below(9);
     CAPTURE(call, shape.rows, shape.columns);
     if (call == 0) {
       CHECK(winnow::count_if(exec, source, is_hit) == std::ssize(hits));
@@ -47,6 +46,10 @@ struct Compaction {
       CHECK(identical(to_vector(winnow::make_mask(exec, source, is_hit).words()), words));
     } else if (call == 6) {
       check_plan(winnow::backfill_plan(exec, source, is_hit), hits, n);
+    } else if (call == 7) {
+      const auto moved = to_view<Exec>(items);
+      CHECK(winnow::remove_if(exec, source, is_hit, winnow::arrays(moved)) == n - std::ssize(hits));
+      CHECK(identical(to_vector(moved), gather(items, serial_backfill(n, hits))));
     } else {
       Indices offsets = draw.offsets(n);
       const auto kept = winnow::filter_segments(exec, to_view<Exec>(offsets), source, is_hit);
@@ -84,6 +87,18 @@ struct Bucketing {
     CHECK(identical(to_vector(lists.indices), serial_best(keys, shape.size())));
   }
 };
+
+template <class Exec, class /*Kind*/>
+struct Listing {
+  static void run(Draw& draw) {
+    const Indices offsets = draw.offsets(draw.size(100'000));
+    Indices lengths(offsets.size());
+    std::adjacent_difference(offsets.begin(), offsets.end(), lengths.begin());
+    check_lists<Exec>(lengths, offsets.back() * draw.below(4) / 2);
+  }
+};
+
+SPACE_TEST("drawn cases of make_lists") { run_cases<TestType, Listing, Flat<Index>>(2); }
 
 SPACE_TEST("drawn cases of compaction") {
   run_cases<TestType, Compaction, Flat<float>, Flat<std::uint8_t>, Flat<Index>, Strided<double>>();

@@ -28,6 +28,8 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*
                   KOKKOS_LAMBDA(int, winnow::Sink<int, winnow::FixedPoint>&){});
 #elif defined(MISSING_INDEX)
   winnow::Accumulator(exec, Kokkos::View<float***>()).add(0, 0, 1);
+#elif defined(UNSIGNED_SKIP)
+  winnow::bucket_by(exec, Kokkos::View<unsigned*>(), 3, winnow::skip_no_index);
 #elif defined(HOST_SOURCE)
   winnow::argmin(exec, Kokkos::View<float*, Kokkos::HostSpace>());
 #elif defined(HOST_OUTPUT)

@@ -1,6 +1,6 @@
 #include "emulated_support.hpp"
 
-#include <winnow/compact.hpp>
+#include "pushes_support.hpp"
 
 namespace test {
 
@@ -42,6 +42,13 @@ TEST_CASE("compaction in one pass with the values, from an unaligned source") {
     CHECK(identical(to_vector(out), gather(items, hits)));
   });
   CHECK(kernels.first("compact::one_pass").kernel_type.find("TileAsValues") != std::string::npos);
+}
+
+TEST_CASE("warps pack the lists that fit their rows, and the others are made again") {
+  Indices lengths = random_items<Index>(5001, 0, 70);
+  lengths[4000] = 5000;
+  for (const Index room : {100'000, 200'000})
+    CHECK(Emulation{}.run([&] { check_lists<Host>(lengths, room); }).has("make_lists::pack"));
 }
 
 TEST_CASE("compaction in two passes") {

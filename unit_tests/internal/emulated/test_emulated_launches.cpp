@@ -47,6 +47,7 @@ TEST_CASE("the small calls of a time step launch few kernels") {
           winnow::filter_segments(exec, offsets, x, low, first(more, 4), out, count);
         }) <= 4);
   CHECK(launches([&] { winnow::bucket_by(exec, cells, first(more, 1001), out, count); }) <= 7);
+  CHECK(launches([&] { winnow::remove_if(exec, x, low, winnow::arrays(out), count); }) <= 3);
   CHECK(launches([&] { winnow::argmin(exec, x, value, count); }) <= 1);
   CHECK(launches([&] { winnow::smallest_k(exec, x, first(values, 10), first(out, 10)); }) <= 1);
   CHECK(launches([&] { winnow::kth_smallest(exec, x, n / 2, value); }) <= 2);

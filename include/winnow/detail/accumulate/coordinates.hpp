@@ -66,6 +66,14 @@ index_t check_bins_for(const Call<Exec>& call, const Bins& bins,
   return size_of(bins) / Count;
 }
 
+/// Whether a call got `skip_no_index`.
+template <int Count, AnyTarget View, class... Skip>
+constexpr bool skips() {
+  static_assert(sizeof...(Skip) == 0 || has_plain_bins<Count, View>,
+                "winnow: skip_no_index needs one key per item, and a target without ghost cells");
+  return sizeof...(Skip) > 0;
+}
+
 /// Calls `use(bin_items, places)`. The bins have Count indices each, and any dimension after those
 /// gives the columns.
 template <int Count, Source Bins, AnyTarget View, class Use>

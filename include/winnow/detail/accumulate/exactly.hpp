@@ -27,7 +27,8 @@ struct BlockSurvey {
   }
 
   template <class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Bin /*bin*/, const Value& value) {
+  KOKKOS_FORCEINLINE_FUNCTION void add_to_bin(Bin /*bin*/, const Value& value,
+                                              bool /*reports*/ = true) {
     put(true, 0, value);
   }
 

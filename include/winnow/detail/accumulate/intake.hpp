@@ -14,9 +14,9 @@ class BinChecks {
 
   /// For a real target of rank 1, whose bins are its places.
   template <class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Bin bin, const Value& value) {
+  KOKKOS_FORCEINLINE_FUNCTION void add_to_bin(Bin bin, const Value& value, bool reports = true) {
     const bool is_valid = exists(bin, layout_.bins);
-    if (!is_valid) [[unlikely]]
+    if (!is_valid && reports) [[unlikely]]
       note_bad_bin(bin);
     self().put(is_valid, to_place(bin), value);
   }

@@ -119,8 +119,19 @@ Zip<Use, First, Second, Weights> zip(const Use& use, const First& first, const S
   return {use, first, second, weights};
 }
 
+/// Whether a bin that does not exist is an error.
+template <bool Skips, class Bin>
+KOKKOS_FORCEINLINE_FUNCTION bool is_reported([[maybe_unused]] Bin bin) {
+  if constexpr (Skips) {
+    static_assert(std::is_signed_v<Bin>, "winnow: skip_no_index needs keys of a signed type");
+    return bin != no_index;
+  } else {
+    return true;
+  }
+}
+
 /// Puts each weight into the bin of the same item, of a target of T and of rank 1.
-template <class T, class Op>
+template <class T, class Op, bool Skips = false>
 struct ToBin {
   static constexpr bool takes_weights = true;
 
@@ -128,9 +139,9 @@ struct ToBin {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin bin, bool /*none*/,
                                               const Value& value) const {
     if constexpr (is_complex<T>) {
-      intake.add(bin, 0, taken_by<T, Op>(value));
+      intake.add(bin, 0, taken_by<T, Op>(value), is_reported<Skips>(bin));
     } else {
-      intake.add(bin, taken_by<T, Op>(value));
+      intake.add_to_bin(bin, taken_by<T, Op>(value), is_reported<Skips>(bin));
     }
   }
 };

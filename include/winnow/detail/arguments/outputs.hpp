@@ -26,6 +26,30 @@ StridedArray<item_t<View>> array_of(const View& view) {
   }
 }
 
+/// A View of rank 2, or of rank 1 as a single column.
+template <class T>
+struct StridedRows {
+  T* data = nullptr;
+  index_t row_stride = 0;
+  index_t column_stride = 0;
+  index_t columns = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION StridedArray<T> row(index_t number) const {
+    return {columns == 0 ? nullptr : data + number * row_stride, column_stride, columns};
+  }
+};
+
+template <AnyView View>
+StridedRows<item_t<View>> strided_rows(const View& view) {
+  const StridedArray<item_t<View>> first = array_of(view);
+  if constexpr (view_rank<View> == 2) {
+    return {first.data, first.stride, static_cast<index_t>(view.stride(1)),
+            static_cast<index_t>(view.extent(1))};
+  } else {
+    return {first.data, first.stride, 0, 1};
+  }
+}
+
 /// An array of any integer type, for the few writes that do not deserve a kernel per type.
 class IndexArray {
  public:

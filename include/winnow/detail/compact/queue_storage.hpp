@@ -1,19 +1,13 @@
 // The device side of AppendQueue.
 #pragma once
 
-#include <winnow/detail/arguments/outputs.hpp>
-#include <winnow/detail/backend/active_lanes.hpp>
 #include <winnow/detail/backend/launch.hpp>
 #include <winnow/detail/backend/locks.hpp>
+#include <winnow/detail/compact/slot_claims.hpp>
 #include <winnow/detail/primitives/across_teams.hpp>
 #include <winnow/detail/tuning/compact.hpp>
 
 namespace winnow::detail {
-
-struct QueueCounts {
-  index_t attempted;
-  index_t unused;  ///< the slots at the end that were too few for the reservation that reached them
-};
 
 /// Padded so that shards share no cache line.
 struct alignas(64) QueueShard {
@@ -23,12 +17,10 @@ struct alignas(64) QueueShard {
 /// One counter serves about one request per nanosecond on a GPU, and far fewer on a CPU. So a warp
 /// or thread collects its pushes in its own shard, and moves them to the queue many at a time.
 template <class T>
-struct QueueStorage {
+struct QueueStorage : SlotClaims {
   static constexpr int busy = -1;
 
   T* items = nullptr;
-  index_t capacity = 0;
-  QueueCounts* counts = nullptr;
   QueueShard* shards = nullptr;
   T* held_items = nullptr;
   unsigned shard_count = 0;
@@ -48,13 +40,6 @@ struct QueueStorage {
     if (fitting < tuned::least_shard_items) return;
     shard_count = count;
     shard_capacity = static_cast<int>(fitting);
-  }
-
-  /// The first of `n` slots, which may lie past the capacity.
-  template <class Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION index_t claim(const Lanes& lanes, index_t n) const {
-    return lanes.from_first(lanes.rank() == 0 ? Kokkos::atomic_fetch_add(&counts->attempted, n)
-                                              : 0);
   }
 
   /// Moves a shard's first `held` items to the queue, and returns the first of `more` further
@@ -90,18 +75,6 @@ struct QueueStorage {
     if (held == busy) return;
     lanes.barrier();
     if (lanes.rank() == 0) release_word(&shards[shard].held, stays ? held + lanes.size() : 0);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION index_t reserve(index_t n) const {
-    const ActiveLanes lanes(counts);
-    const Prefix<index_t> sums = lanes.scan(n);
-    const index_t first = claim(lanes, sums.total) + sums.before;
-    if (first + n <= capacity) return first;
-    // Absurd requests must not wrap the counter around, which would hand out slots again.
-    constexpr index_t most_counted = index_t{1} << 60;
-    if (first > most_counted) Kokkos::atomic_add(&counts->attempted, -n);
-    if (first < capacity) counts->unused = capacity - first;
-    return no_index;
   }
 };
 

@@ -68,6 +68,11 @@ class Readback {
   Scratch<T, Exec, Contents::undefined, readback_space_t<Exec>> memory_;
 };
 
+template <class T, class Exec>
+Kokkos::View<T, readback_space_t<Exec>> scalar_view_of(const Readback<T, Exec>& readback) {
+  return Kokkos::View<T, readback_space_t<Exec>>(readback.data());
+}
+
 /// A Readback that kernels may leave as it starts. Earlier kernels may still be using its memory,
 /// so the host must not write that start.
 template <class T, class Exec>

@@ -21,7 +21,7 @@ struct ToNextDigit {
   template <class In, class Item>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Item item,
                                               bool /*none*/, bool one) const {
-    intake.add(static_cast<int>(min((Order::key(item) - prefix) >> shift, radix)), one);
+    intake.add_to_bin(static_cast<int>(min((Order::key(item) - prefix) >> shift, radix)), one);
   }
 };
 

@@ -36,8 +36,8 @@ class Pages {
         zeroed_stride_(
             kept_apart(sizeof(Worker) +
                        ceil_div(copies.stride * Totals::planes, page_slots) * sizeof(Partial*))),
-        other_stride_(
-            kept_apart(sizeof(Lists) + pages * (page_slots * sizeof(Partial) + sizeof(index_t)))) {}
+        other_stride_(kept_apart(sizeof(Listed) +
+                                 pages * (page_slots * sizeof(Partial) + sizeof(index_t)))) {}
 
   /// There is one more table, which stays empty, for the threads that have none.
   TotalsMemory memory() const {
@@ -134,13 +134,13 @@ class Pages {
   };
 
   /// A thread's pages, and then their numbers, follow this.
-  struct alignas(64) Lists {
+  struct alignas(64) Listed {
     Record records[tuned::page_stripes][tuned::listed_per_stripe];
   };
 
   /// A thread's table follows this.
   struct Worker {
-    Lists* lists;
+    Listed* lists;
     int id;
     int used_pages;
     index_t misses;  ///< since its pages ran out
@@ -186,7 +186,7 @@ class Pages {
     Worker& worker = *reinterpret_cast<Worker*>(zeroed_ + distance);
     if (worker.lists == nullptr)
       worker.lists =
-          reinterpret_cast<Lists*>(other_ + (distance / zeroed_stride_ - 1) * other_stride_);
+          reinterpret_cast<Listed*>(other_ + (distance / zeroed_stride_ - 1) * other_stride_);
     return worker;
   }
   KOKKOS_FORCEINLINE_FUNCTION index_t* first_slots(const Worker& worker) const {

@@ -89,9 +89,4 @@ vector_t<T, Exec> view_of(const Scratch<T, Exec>& scratch, index_t count) {
   return vector_t<T, Exec>(scratch.data(), static_cast<std::size_t>(count));
 }
 
-template <class T, class Exec>
-Kokkos::View<T, readback_space_t<Exec>> view_of(const Readback<T, Exec>& readback) {
-  return Kokkos::View<T, readback_space_t<Exec>>(readback.data());
-}
-
 }  // namespace winnow::detail::crs

@@ -123,7 +123,7 @@ void mark_largest_per_row(const Call<Exec>& call, const Exec& exec, const Spans<
   const Readback<index_t, Exec> total(exec);
   winnow::largest_k_per_segment(exec, offsets, view_of(keys, rows.items), k,
                                 view_of(new_offsets, rows.count + 1), view_of(largest, most),
-                                view_of(winners, most), view_of(total));
+                                view_of(winners, most), scalar_view_of(total));
   const index_t count = total.wait();
   if (count == no_index) {
     call.refuse("a row may keep 2^29 entries, or 2^20 if it has over 2^31, but k is " +

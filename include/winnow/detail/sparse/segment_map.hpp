@@ -54,29 +54,33 @@ class SegmentTable {
 /// since it decides how duplicates are summed.
 inline constexpr int longest_short_segment = 256;
 
-KOKKOS_FORCEINLINE_FUNCTION bool is_long(Range segment) {
-  return segment.last - segment.first > longest_short_segment;
+KOKKOS_FORCEINLINE_FUNCTION bool is_long(Range segment, int longest_short = longest_short_segment) {
+  return segment.last - segment.first > longest_short;
 }
 
 /// Long segments get distinct, ascending numbers, which need far fewer bits than their own.
+template <int LongestShort = longest_short_segment>
 KOKKOS_FORCEINLINE_FUNCTION index_t long_number(index_t first_item) {
-  return first_item / longest_short_segment;
+  return first_item / LongestShort;
 }
 
 template <class Offset>
 struct InLongSegment {
   SegmentMap<Offset> map;
+  int longest_short;
 
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Point<1>& item) const {
-    return is_long(map.around(item[0]));
+    return is_long(map.around(item[0]), longest_short);
   }
 };
 
 /// Marks the items of the long segments, waits, and calls `use(hits, their number)`.
 template <class Exec, class Offset, class Use>
-void with_long_items(const Exec& exec, const SegmentMap<Offset>& map, const Use& use) {
+void with_long_items(const Exec& exec, const SegmentMap<Offset>& map, int longest_short,
+                     const Use& use) {
   using Flags = GridSource<bool, 1, InLongSegment<Offset>, false>;
-  const TestedItems<Flags, ByValue<Nonzero>> marker{{{{map.spans.items}}, {map}}, {}};
+  const TestedItems<Flags, ByValue<Nonzero>> marker{{{{map.spans.items}}, {map, longest_short}},
+                                                    {}};
   const Readback<index_t, Exec> count(exec);
   const MarkedHits<Exec> hits(exec, marker, IndexArray(count.data()));
   use(hits, count.wait());

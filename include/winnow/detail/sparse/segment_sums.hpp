@@ -118,15 +118,17 @@ void sum_long_segments(const Exec& exec, const Spans<Offset>& spans, const Terms
   const index_t n_bins = long_number(spans.items) + 1;
   const Scratch<Value, Exec> totals(exec, n_bins);
   launch_range(exec, "winnow::sparse::clear_totals", n_bins, Fill<Value>{totals.data(), Value{}});
-  with_long_items(exec, table.map(), [&](const MarkedHits<Exec>& hits, index_t count) {
-    const Scratch<index_t, Exec> bins(exec, count);
-    const Scratch<Value, Exec> listed(exec, count);
-    hits.emit(ListLongTerms<Offset, Value>{table.map(), terms, {bins.data(), listed.data()}});
-    const auto producer = zip(ToBin<Value, Sum>{}, FlatSource<index_t>{bins.data(), count}, Ones{},
-                              FlatSource<Value>{listed.data(), count});
-    accumulate_items<Op>(exec, producer,
-                         target_of(view_of(totals, n_bins)).in_units_of(terms.resolution), report);
-  });
+  with_long_items(
+      exec, table.map(), longest_short_segment, [&](const MarkedHits<Exec>& hits, index_t count) {
+        const Scratch<index_t, Exec> bins(exec, count);
+        const Scratch<Value, Exec> listed(exec, count);
+        hits.emit(ListLongTerms<Offset, Value>{table.map(), terms, {bins.data(), listed.data()}});
+        const auto producer = zip(ToBin<Value, Sum>{}, FlatSource<index_t>{bins.data(), count},
+                                  Ones{}, FlatSource<Value>{listed.data(), count});
+        accumulate_items<Op>(exec, producer,
+                             target_of(view_of(totals, n_bins)).in_units_of(terms.resolution),
+                             report);
+      });
   launch_range(exec, "winnow::sparse::store_long_sums", spans.count,
                StoreLongSum<Offset, Value>{spans, totals.data(), sums});
   wait_for(exec);

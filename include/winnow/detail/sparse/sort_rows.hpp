@@ -131,12 +131,13 @@ template <class Offset, class Ordinal, class Value>
 struct PlaceInShortRow {
   SegmentMap<Offset> map;
   CopyEntries<Ordinal, Value> copy;
+  int longest_short;
   bool* any_long;
 
   KOKKOS_FUNCTION void operator()(index_t index) const {
     const Entry<Ordinal, Value> entry = copy.fetch(index);
     const Range row = map.around(index);
-    if (is_long(row)) {
+    if (is_long(row, longest_short)) {
       if (index == row.first) store_relaxed(any_long, true);
       return;
     }
@@ -171,7 +172,7 @@ struct ListByColumn {
   }
 };
 
-template <class Offset, class Key>
+template <class Offset, class Key, int LongestShort>
 struct ListByLongRow {
   SegmentMap<Offset> map;
   const index_t* indices;
@@ -179,7 +180,7 @@ struct ListByLongRow {
 
   KOKKOS_FUNCTION void operator()(index_t slot) const {
     const index_t index = indices[slot];
-    pairs.keys[slot] = static_cast<Key>(long_number(map.around(index).first));
+    pairs.keys[slot] = static_cast<Key>(long_number<LongestShort>(map.around(index).first));
     pairs.values[slot] = index;
   }
 };
@@ -203,14 +204,16 @@ template <class Exec, class Offset, class Ordinal, class Value>
 void sort_long_rows(const Exec& exec, const SegmentMap<Offset>& map, index_t n_columns,
                     const CopyEntries<Ordinal, Value>& copy) {
   using Key = bits_t<Ordinal>;
-  with_long_items(exec, map, [&](const MarkedHits<Exec>& hits, index_t count) {
+  constexpr int longest_short = tuned::longest_counted_row<Exec>;
+  with_long_items(exec, map, longest_short, [&](const MarkedHits<Exec>& hits, index_t count) {
     const PairSorter<Key, index_t, Exec> sorter(exec, count);
     const Scratch<index_t, Exec> places(exec, count);
     hits.emit(ListByColumn<Ordinal>{copy.from.columns, sorter.input(), places.data()});
     const index_t* by_column = sorter.sort(bits_for(n_columns)).values;
     launch_range(exec, "winnow::sparse::list_by_row", count,
-                 ListByLongRow<Offset, Key>{map, by_column, sorter.input()});
-    const index_t* by_row = sorter.sort(bit_width(long_number(map.spans.items))).values;
+                 ListByLongRow<Offset, Key, longest_short>{map, by_column, sorter.input()});
+    const index_t* by_row =
+        sorter.sort(bit_width(long_number<longest_short>(map.spans.items))).values;
     launch_range(exec, "winnow::sparse::place_in_long_rows", count,
                  PlaceListed<Ordinal, Value>{copy, by_row, places.data()});
   });
@@ -225,7 +228,8 @@ void sort_rows(const Exec& exec, const Arrays<Offset, Ordinal, Value>& matrix,
   const CopyEntries<Ordinal, Value> copy{sorted, matrix.entries};
   const PresetReadback<bool, Exec> any_long(exec, false);
   launch_range(exec, "winnow::sparse::place_in_short_rows", matrix.rows.items,
-               PlaceInShortRow<Offset, Ordinal, Value>{table.map(), copy, any_long.data()});
+               PlaceInShortRow<Offset, Ordinal, Value>{
+                   table.map(), copy, tuned::longest_counted_row<Exec>, any_long.data()});
   if (any_long.wait()) sort_long_rows(exec, table.map(), matrix.n_columns, copy);
 }
 

@@ -46,6 +46,11 @@ template <class Exec>
 inline constexpr int shard_bytes = is_cpu<Exec> ? 4096 : 512;
 inline constexpr int least_shard_items = 16;
 
+/// A list waits in a row of so many times the mean room of the output, and a team packs so many.
+/// Row: lists-verlet.
+inline constexpr int row_per_mean_room = 2;
+inline constexpr int packed_lists_per_team = 64;
+
 }  // namespace tuned
 
 struct CompactTuning {

@@ -15,6 +15,11 @@ inline constexpr int emitted_per_thread = 4;
 template <class Exec>
 inline constexpr int surveyed_columns = is_cpu<Exec> ? 32 : 1;
 
+/// In a row up to this length each entry counts those before it, which takes the square of the
+/// length. Longer rows go through a radix sort. Row: host-sparse-assemble-power.
+template <class Exec>
+inline constexpr int longest_counted_row = is_cpu<Exec> ? 64 : 256;
+
 }  // namespace tuned
 
 }  // namespace winnow::detail

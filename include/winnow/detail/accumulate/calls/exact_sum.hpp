@@ -14,7 +14,7 @@ struct ToOnlyBin {
     if constexpr (is_complex<Value>) {
       intake.add(0, 0, value);
     } else {
-      intake.add(0, value);
+      intake.add_to_bin(0, value);
     }
   }
 };

@@ -1,6 +1,7 @@
 // What scatter_add, scatter_min, scatter_max and scatter_or share.
 #pragma once
 
+#include <winnow/core/skip_no_index.hpp>
 #include <winnow/detail/accumulate/coordinates.hpp>
 #include <winnow/detail/accumulate/engine.hpp>
 
@@ -24,7 +25,7 @@ struct BinOfRow {
   }
 };
 
-template <class T, class Op>
+template <class T, class Op, bool Skips>
 struct ToRow {
   static constexpr bool takes_weights = true;
 
@@ -32,7 +33,8 @@ struct ToRow {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/,
                                               const BinAndColumn<Bin>& to, bool /*none*/,
                                               const Value& value) const {
-    intake.add(to.bin, to.column, taken_by<T, Op>(value), to.column == 0);
+    intake.add(to.bin, to.column, taken_by<T, Op>(value),
+               to.column == 0 && is_reported<Skips>(to.bin));
   }
 };
 
@@ -73,44 +75,47 @@ index_t check_scatter(const Call<Exec>& call, const Bins& bins, const Values& va
 }
 
 /// The producer of `values`, whose items are `value_items`, for a target of type View.
-template <class Op, AnyTarget View, class BinItems, Source Values, class ValueItems>
+template <class Op, bool Skips, AnyTarget View, class BinItems, Source Values, class ValueItems>
 auto scattered(const BinItems& bin_items, [[maybe_unused]] const Values& values,
                const ValueItems& value_items) {
   using T = entry_t<View>;
   if constexpr (!takes_rows<Values, View>) {
-    return zip(ToBin<T, operator_t<Op>>{}, bin_items, Ones{}, value_items);
+    return zip(ToBin<T, operator_t<Op>, Skips>{}, bin_items, Ones{}, value_items);
   } else {
     using Places =
         GridSource<BinAndColumn<typename BinItems::value_type>, 2, BinOfRow<BinItems>, true>;
-    return zip(ToRow<T, operator_t<Op>>{}, Places{grid_of(values), {bin_items}}, Ones{},
+    return zip(ToRow<T, operator_t<Op>, Skips>{}, Places{grid_of(values), {bin_items}}, Ones{},
                value_items);
   }
 }
 
 /// Calls `take(producer, places)` with that producer.
-template <class Op, Source Bins, Source Values, AnyTarget View, class Take>
+template <class Op, bool Skips = false, Source Bins, Source Values, AnyTarget View, class Take>
 void with_scattered(const char* call, const Bins& bins, const Values& values, const View& target,
                     double resolution, SlotOrder order, const Take& take) {
   with_places<index_count<Values, View>>(
       call, bins, target, order, [&](const auto& bin_items, const auto& places) {
         with_items(values, [&](const auto& value_items) {
-          take(scattered<Op, View>(bin_items, values, value_items), places.in_units_of(resolution));
+          take(scattered<Op, Skips, View>(bin_items, values, value_items),
+               places.in_units_of(resolution));
         });
       });
 }
 
-template <class Op, class Exec, Source Bins, Source Values, AnyTarget View, AnyView... Rejected>
+template <Skipping... Skip, class Op, class Exec, Source Bins, Source Values, AnyTarget View,
+          AnyView... Rejected>
 void scatter_under(const char* name, Op op, const Exec& exec, const Bins& bins,
                    const Values& values, const View& target, const Rejected&... rejected) {
   const Call<Exec> call(name);
   [[maybe_unused]] const index_t items = check_scatter<Op>(call, bins, values, target);
   (call.template check_index_output<0>(rejected, items, bins, values, plain_view(target)), ...);
   const double resolution = resolution_of(name, op);
+  constexpr bool skipping = skips<index_count<Values, View>, View, Skip...>();
   const auto enqueue = [&](const ErrorReport& report) {
-    with_scattered<Op>(name, bins, values, target, resolution, SlotOrder::in_place,
-                       [&](const auto& producer, const auto& places) {
-                         accumulate_items<Op>(exec, producer, places, report);
-                       });
+    with_scattered<Op, skipping>(name, bins, values, target, resolution, SlotOrder::in_place,
+                                 [&](const auto& producer, const auto& places) {
+                                   accumulate_items<Op>(exec, producer, places, report);
+                                 });
   };
   report_errors<index_count<Values, View>>(call, exec, target, resolution, enqueue, rejected...);
 }

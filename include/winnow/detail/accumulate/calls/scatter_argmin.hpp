@@ -68,7 +68,8 @@ void check_bests(const Call<Exec>& call, const Bins& bins, const Values& values,
   (call.template check_index_output<0>(rejected, n, bins, values, bests, indices), ...);
 }
 
-template <Direction Best, class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices>
+template <Direction Best, bool Skips, class Exec, Source Bins, Source Values, AnyView Bests,
+          AnyView Indices>
 void find_bests(const Exec& exec, const Bins& bins, const Values& values, const Bests& bests,
                 const Indices& indices, const ErrorReport& report) {
   using T = item_t<Values>;
@@ -86,8 +87,8 @@ void find_bests(const Exec& exec, const Bins& bins, const Values& values, const 
                StartBests<Order>{array_of(bests), IndexArray(indices)});
   with_items(bins, [&](const auto& bin_items) {
     with_items(values, [&]<class Items>(const Items& items) {
-      accumulate_items<Op>(exec, zip(ToBin<T, Op>{}, bin_items, Ones{}, items), target_of(bests),
-                           report);
+      accumulate_items<Op>(exec, zip(ToBin<T, Op, Skips>{}, bin_items, Ones{}, items),
+                           target_of(bests), report);
       accumulate_items<Min>(
           exec, zip(ToBinIfBest<Order>{array_of(bests)}, bin_items, Ones{}, items), least, {});
       launch_range(exec, "winnow::accumulate::finish", places.size,
@@ -96,18 +97,18 @@ void find_bests(const Exec& exec, const Bins& bins, const Values& values, const 
   });
 }
 
-template <Direction Best, class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices,
-          AnyView... Rejected>
+template <Direction Best, bool Skips, class Exec, Source Bins, Source Values, AnyView Bests,
+          AnyView Indices, AnyView... Rejected>
 void scatter_best(const Call<Exec>& call, const Exec& exec, const Bins& bins, const Values& values,
                   const Bests& bests, const Indices& indices, const Rejected&... rejected) {
   check_bests(call, bins, values, bests, indices, rejected...);
   const auto enqueue = [&](const ErrorReport& report) {
-    find_bests<Best>(exec, bins, values, bests, indices, report);
+    find_bests<Best, Skips>(exec, bins, values, bests, indices, report);
   };
   report_errors<1>(call, exec, bests, 0, enqueue, rejected...);
 }
 
-template <Direction Best, class Exec, Source Bins, Source Values>
+template <Direction Best, bool Skips, class Exec, Source Bins, Source Values>
 selection_t<Values, Exec> best_per_bin(const char* name, const Exec& exec, const Bins& bins,
                                        const Values& values, index_t n_bins) {
   const Call<Exec> call(name);
@@ -117,7 +118,7 @@ selection_t<Values, Exec> best_per_bin(const char* name, const Exec& exec, const
       allocate<vector_t<index_t, Exec>>(exec, call.label("indices"), n_bins)};
   check_bests(call, bins, values, best.values, best.indices);
   throw_on_bad_bins_in(call, exec, bins, n_bins, [&](const ErrorReport& report) {
-    find_bests<Best>(exec, bins, values, best.values, best.indices, report);
+    find_bests<Best, Skips>(exec, bins, values, best.values, best.indices, report);
   });
   return best;
 }

@@ -38,17 +38,23 @@ void emit_hits(const Exec& exec, const Marker& marker, const Emit& emit, IndexAr
           IndexArray(count.data()));
   launch_timed(exec, "winnow::compact::emit_listed", {n, count.data()}, verdict.timings,
                EmitListedHit<Emit>{emit, indices.data()});
-  launch_range(exec, "winnow::compact::copy_count", 1, CopyCount{count.data(), total});
+  launch_range(exec, "winnow::compact::copy_count", total.is_empty() ? 0 : 1,
+               CopyCount{count.data(), total});
+}
+
+template <class Emit, class Exec, Source S>
+void check_emitter(const Call<Exec>& call, const S& source) {
+  static_assert(is_functor_class<Emit>());
+  static_assert(std::invocable<const Emit&, index_t, index_t>,
+                "winnow: the emitter must take a slot and an index");
+  // Both a slot and an index can be as large as the index of the last item.
+  require_coordinates_fit<Emit>(call.name(), Grid<2>{{size_of(source), size_of(source)}});
 }
 
 template <class Exec, Source S, class Predicate, class Emit>
 void emit_each(const Call<Exec>& call, const Exec& exec, const S& source,
                const Predicate& predicate, const Emit& emit, IndexArray total) {
-  static_assert(is_functor_class<Emit>());
-  static_assert(std::invocable<const Emit&, index_t, index_t>,
-                "winnow::for_each_hit: the emitter must take a slot and an index");
-  // Both a slot and an index can be as large as the index of the last item.
-  require_coordinates_fit<Emit>(call.name(), Grid<2>{{size_of(source), size_of(source)}});
+  check_emitter<Emit>(call, source);
   with_marker(exec, source, predicate,
               [&](const auto& marker) { emit_hits(exec, marker, emit, total); });
 }
