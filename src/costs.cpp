@@ -1,18 +1,31 @@
 #include <winnow/detail/source/costs.hpp>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
+#include <vector>
 
 namespace winnow::detail {
 
 namespace {
 
 constexpr std::size_t most_records = 1024;
+constexpr std::size_t most_sizes = 64;
 
 struct CostRecord {
   Timings* timings;
-  Evaluation last = Evaluation::in_engine;
   index_t calls = 0;
+  std::vector<std::pair<index_t, Evaluation>> latest{};  ///< by the bytes of the latest calls
+
+  void note(index_t bytes, Evaluation evaluation) {
+    std::erase_if(latest, [&](const auto& call) { return call.first == bytes; });
+    if (latest.size() == most_sizes) latest.erase(latest.begin());
+    latest.emplace_back(bytes, evaluation);
+  }
+
+  bool was_apart(index_t bytes) const {
+    return std::ranges::count(latest, std::pair(bytes, Evaluation::apart)) != 0;
+  }
 };
 
 /// The records of the CPU, or of the GPU.
@@ -55,14 +68,15 @@ CostVerdict recall_cost(std::type_index site, Stream stream, index_t bytes,
   }
   CostRecord& record = record_of(records, {site, stream.id});
   if (stream.is_capturing)
-    return {record.last == Evaluation::apart ? record.last : Evaluation::in_engine};
+    return {record.was_apart(bytes) ? Evaluation::apart : Evaluation::in_engine};
   const Tuning tuning = current_tuning(device);
   CostProblem problem{bytes, {}, record.calls++ % tuning.costs.calls_between_timings == 0};
   // A launch that is still on its way leaves the timings of the one before.
   for (int at = 0; at < Timings::count; ++at)
     problem.last.paces[at] = load_relaxed(record.timings->paces + at);
-  record.last = plan(problem, device, tuning);
-  return {record.last, record.timings, records.memory};
+  const Evaluation evaluation = plan(problem, device, tuning);
+  record.note(bytes, evaluation);
+  return {evaluation, record.timings, records.memory};
 }
 
 void forget_costs() {

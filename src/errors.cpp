@@ -42,6 +42,12 @@ void throw_target_overflow(const char* call, std::int64_t count, std::int64_t ba
       (bad_bins == 0 ? "" : ", but for " + std::to_string(bad_bins) + " whose bin does not exist"));
 }
 
+void throw_not_held(const char* call, const std::string& output, std::int64_t number,
+                    std::int64_t most) {
+  throw std::overflow_error(std::string(call) + ": " + output + " holds numbers up to " +
+                            std::to_string(most) + ", but must hold " + std::to_string(number));
+}
+
 void throw_queue_overflow(const std::string& label, std::int64_t capacity, std::int64_t attempted) {
   throw std::length_error("winnow::AppendQueue::items: \"" + label + "\" has a capacity of " +
                           std::to_string(capacity) + ", but needed " + std::to_string(attempted));

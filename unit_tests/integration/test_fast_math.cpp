@@ -25,6 +25,34 @@ SPACE_TEST("thresholds at zero and between types, under fast math") {
   check(winnow::between(-1e300, 1e300), -2, 2);
 }
 
+struct Product {
+  const double* left;
+  const double* right;
+
+  KOKKOS_FUNCTION double operator()(Index i) const { return left[i] * right[i]; }
+};
+
+struct ExceedsByAnything {
+  double limit;
+  double least;
+
+  KOKKOS_FUNCTION bool operator()(double item) const { return item - limit > least; }
+};
+
+SPACE_TEST("a predicate sees a computed item after its rounding, whether that is stored or not") {
+  // Each product rounds to 1, but a fused one would be above it.
+  const auto left = to_view<TestType>(std::vector<double>(5000, 1 + 0x1p-52));
+  const auto right = to_view<TestType>(std::vector<double>(5000, 1 - 0x1p-53));
+  const auto products = winnow::computed(5000, Product{left.data(), right.data()});
+  auto tuning = default_tuning<TestType>();
+  for (const bool stores : {true, false}) {
+    if (!stores) tuning.costs = never_storing;
+    const winnow::detail::ScopedTuning forced(tuning);
+    CHECK(winnow::count_if(TestType(), products, ExceedsByAnything{1, 0}) == 0);
+    CHECK(winnow::copy_if(TestType(), products, ExceedsByAnything{1, 0}).size() == 0);
+  }
+}
+
 /// Positive floats have the order of their bits.
 std::vector<float> floats_with(const std::vector<int>& bits) {
   std::vector<float> items;

@@ -150,18 +150,20 @@ TEST_CASE("a large source is stored only once it has proved costly, and only on 
   CHECK(planned(200, 16, 0) == Evaluation::in_engine);
 }
 
-TEST_CASE("each stream has its own record, and a graph repeats the last evaluation") {
+TEST_CASE("each stream has its own record, and a graph repeats the last evaluation of its size") {
   using namespace winnow::detail;
   winnow::release_scratch();
-  const auto verdict = [&](std::uint64_t stream, bool is_capturing = false) {
-    return recall_cost(typeid(int), {stream, 0, is_capturing}, 1000, device_info(Host()),
+  const auto verdict = [&](std::uint64_t stream, bool is_capturing = false, Index bytes = 1000) {
+    return recall_cost(typeid(int), {stream, 0, is_capturing}, bytes, device_info(Host()),
                        allocate_timings<Kokkos::HostSpace>);
   };
   const CostVerdict first = verdict(1);
   REQUIRE(first.evaluation == Evaluation::apart);
   std::fill_n(first.timings->paces, Timings::count, Pace::quick);
+  CHECK(verdict(1, false, 2000).evaluation == Evaluation::in_engine);
   CHECK(verdict(1, true).evaluation == Evaluation::apart);
-  for (int call = 1; call < CostTuning{}.calls_between_timings; ++call)
+  CHECK(verdict(1, true, 2000).evaluation == Evaluation::in_engine);
+  for (int call = 2; call < CostTuning{}.calls_between_timings; ++call)
     CHECK(verdict(1).evaluation == Evaluation::in_engine);
   CHECK(verdict(1, true).evaluation == Evaluation::in_engine);
   CHECK(verdict(2).evaluation == Evaluation::apart);
@@ -169,7 +171,7 @@ TEST_CASE("each stream has its own record, and a graph repeats the last evaluati
   winnow::release_scratch();
 }
 
-#if defined(KOKKOS_ENABLE_CUDA)
+#if defined(WINNOW_NATIVE_CUDA)
 TEST_CASE("a probed source gives its result, and a graph can capture each evaluation") {
   const Kokkos::Cuda exec = Kokkos::Experimental::partition_space(Kokkos::Cuda(), 1, 1)[0];
   auto tuning = all_slow<Kokkos::Cuda>();

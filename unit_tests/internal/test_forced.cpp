@@ -105,4 +105,30 @@ SPACE_TEST("winners that outgrow a team's memory, in rounds and in large buffers
   }
 }
 
+SPACE_TEST("without a hash table, totals that outgrow the scratch are summed section by section") {
+  auto tuning = default_tuning<TestType>();
+  tuning.accumulate.least_spared_bytes_per_item = Index{1} << 40;
+  const detail::ScopedTuning forced(tuning);
+  constexpr int count = 7'000'000;
+  auto bins = random_items<int>(50'000, 0, count - 1);
+  std::vector<float> expected(count);
+  bins[3] = count;
+  for (const int bin : bins) {
+    if (bin < count) expected[bin] += 2 * static_cast<float>(bin % 1000);
+  }
+  std::vector<float> values;
+  values.reserve(bins.size());
+  for (const int bin : bins) values.push_back(static_cast<float>(bin % 1000));
+  const Vector<float, TestType> totals("totals", count);
+  const auto rejected = scalar<TestType>(77);
+  const auto add = [&](auto... mode) {
+    winnow::scatter_add(TestType(), to_view<TestType>(bins), to_view<TestType>(values), totals,
+                        rejected, mode...);
+    CHECK(value_of(rejected) == 1);
+  };
+  add();
+  add(winnow::exact);
+  CHECK(identical(to_vector(totals), expected));
+}
+
 }  // namespace test

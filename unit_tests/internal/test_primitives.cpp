@@ -53,6 +53,11 @@ TEST_CASE("keys of the usual distributions are spread, and a crowd of ties is no
   CHECK_FALSE(spreads(std::poisson_distribution<>(3)));
 }
 
+struct CountWrap {
+  int* wraps;
+  KOKKOS_FUNCTION void operator()(bool is_negative) const { *wraps += is_negative ? -1 : 1; }
+};
+
 TEST_CASE("a cell of words reports each wrap, whatever carries into its top word") {
   using Wider = __int128_t;
   constexpr Index most = std::numeric_limits<Index>::max();
@@ -61,12 +66,10 @@ TEST_CASE("a cell of words reports each wrap, whatever carries into its top word
     for (const Index second : values) {
       std::uint32_t words[2]{};
       const detail::CarryCells<detail::FixedRule> cells(reinterpret_cast<std::byte*>(words), 1);
-      Wider sum = 0;
-      const auto wrapped = [&](bool is_negative) {
-        sum += (Wider{1} << 64) * (is_negative ? -1 : 1);
-      };
+      int wraps = 0;
+      const CountWrap wrapped{&wraps};
       for (const Index value : {first, second}) cells.add(0, value, wrapped);
-      sum += cells.take(0);
+      const Wider sum = (Wider{1} << 64) * wraps + cells.take(0);
       CAPTURE(first, second);
       CHECK((sum == Wider{first} + second));
     }

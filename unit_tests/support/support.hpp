@@ -188,7 +188,6 @@ Indices serial_best(const std::vector<T>& items, Index k, bool largest = false) 
   return order;
 }
 
-/// Sizes around a word, a span and a tile, and one of many tiles.
 /// The item that is at each of n places once those after the new end have filled the holes.
 inline Indices serial_backfill(Index n, const Indices& hits) {
   Indices order(n);
@@ -200,6 +199,7 @@ inline Indices serial_backfill(Index n, const Indices& hits) {
   return order;
 }
 
+/// Sizes around a word, a span and a tile, and one of many tiles.
 inline const Indices sizes{0, 1, 31, 32, 33, 1023, 1025, 8192, 16385, 70001, 2'500'003};
 
 }  // namespace test

@@ -2,7 +2,8 @@
 // `list.push(value)` on a `ListWriter<T>&`. Lists keep the order of the items and of the pushes.
 //
 // All forms throw `std::invalid_argument` for an n below 0 or above 2^42, an output that has too
-// few rows or too narrow a type, or outputs that overlap.
+// few rows or too narrow a type, or outputs that overlap. Those that return a number throw
+// `std::overflow_error` if the offsets or lengths cannot hold it.
 #pragma once
 
 #include <winnow/core/growing.hpp>
@@ -40,7 +41,7 @@ template <class T = void, ExecutionSpace Exec, Functor Body, AnyView OffsetsOrTa
 void make_lists(const Exec& exec, std::int64_t n, const Body& body, const OffsetsOrTable& first,
                 const ValuesOrLengths& second, const Count& count) {
   const detail::Call<Exec> call("winnow::make_lists");
-  detail::fill_lists<T>(call, exec, n, body, first, second, count);
+  detail::fill_lists<T, false>(call, exec, n, body, first, second, count);
 }
 
 /// Returns the number of values, all of which are then in the list. Waits for `exec`.
@@ -51,9 +52,9 @@ std::int64_t make_lists(const Exec& exec, std::int64_t n, const Body& body, cons
                 "winnow::make_lists: of a padded table and its lengths, only the table can grow");
   const detail::Call<Exec> call("winnow::make_lists");
   const auto enqueue = [&](const auto& count) {
-    detail::fill_lists<T>(call, exec, n, body, offsets, values.view, count);
+    detail::fill_lists<T, true>(call, exec, n, body, offsets, values.view, count);
   };
-  return detail::fill_growing(call, exec, enqueue, values.view);
+  return detail::held_in(call, offsets, detail::fill_growing(call, exec, enqueue, values.view));
 }
 
 /// Returns the longest length, which may be more than the table's columns. Waits for `exec`.

@@ -48,14 +48,16 @@ SPACE_TEST("a padded table holds what fits, and its lengths tell what would") {
   const PushSome<TestType> body{to_view<TestType>(lengths)};
   const Matrix<int, TestType, Kokkos::LayoutLeft> table("table", 3005, 10);
   const Vector<std::uint8_t, TestType> narrow("narrow", 3001);
-  CHECK(winnow::make_lists(exec, 3001, body, table, narrow) == 300);
+  const auto longest = scalar<TestType>(77);
+  CHECK_THROWS_AS(winnow::make_lists(exec, 3001, body, table, narrow), std::overflow_error);
+  winnow::make_lists(exec, 3001, body, table, narrow, longest);
+  CHECK(value_of(longest) == 300);
   CHECK(identical(to_vector(table), expected.padded(3005, 10)));
   CHECK(to_vector(narrow)[77] == 255);
 
   const Vector<Index, TestType> found("lengths", 3001);
-  const auto longest = scalar<TestType>(77);
-  winnow::make_lists(exec, 50, body, table, found, longest);
-  CHECK(value_of(longest) == *std::max_element(lengths.begin(), lengths.begin() + 50));
+  CHECK(winnow::make_lists(exec, 50, body, table, found) ==
+        *std::max_element(lengths.begin(), lengths.begin() + 50));
 
   Matrix<int, TestType, Kokkos::LayoutRight> grown;
   for (const Index n : {0, 50, 100, 3001}) {
@@ -87,7 +89,8 @@ SPACE_TEST("make_lists refuses outputs that cannot hold the result") {
   const Vector<std::int8_t, TestType> narrow("narrow", 3);
   Vector<int, TestType> values;
   CHECK_THROWS_AS(winnow::make_lists(exec, 2, body, narrow, winnow::growing(values)),
-                  std::invalid_argument);
+                  std::overflow_error);
+  CHECK(winnow::make_lists(exec, 1, body, narrow, winnow::growing(values)) == 100);
 }
 
 }  // namespace test

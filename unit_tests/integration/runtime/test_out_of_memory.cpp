@@ -86,7 +86,7 @@ SPACE_TEST("after a failed allocation the input is whole, and the next calls wor
 
 SPACE_TEST("a failed allocation leaves a target as it was") {
   const TestType exec;
-  // So many bins take several passes over the input.
+  // So many bins go through a hash table.
   for (const Index n_bins : {5, 7'000'000}) {
     const auto bins = to_view<TestType>(random_items<int>(100'000, 0, n_bins - 1));
     const std::vector<float> ones(n_bins, 1);

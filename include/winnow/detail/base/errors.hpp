@@ -23,6 +23,10 @@ void require_in_range(const char* call, const char* name, std::int64_t number, s
 [[noreturn]] void throw_target_overflow(const char* call, std::int64_t count, std::int64_t bad_bins,
                                         const std::string& context, double resolution = 0);
 
+/// Throws `std::overflow_error` for a `number` above the `most` that an output holds.
+[[noreturn]] void throw_not_held(const char* call, const std::string& output, std::int64_t number,
+                                 std::int64_t most);
+
 /// Throws `std::length_error` for an AppendQueue that was offered `attempted` items.
 [[noreturn]] void throw_queue_overflow(const std::string& label, std::int64_t capacity,
                                        std::int64_t attempted);

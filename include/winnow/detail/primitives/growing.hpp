@@ -35,12 +35,12 @@ index_t fill_growing(const Call<Exec>& call, const Exec& exec, const Enqueue& en
                      Views&... lists) {
   const Readback<index_t, Exec> readback(exec);
   const auto counted = scalar_view_of(readback);
-  enqueue(counted);
-  const index_t count = readback.wait();
-  if (((count <= static_cast<index_t>(lists.extent(0))) && ...)) return count;
-  (make_room(call, exec, lists, count, static_cast<index_t>(lists.extent(1))), ...);
-  enqueue(counted);
-  return readback.wait();
+  while (true) {
+    enqueue(counted);
+    const index_t count = readback.wait();
+    if (((count <= static_cast<index_t>(lists.extent(0))) && ...)) return count;
+    (make_room(call, exec, lists, count, static_cast<index_t>(lists.extent(1))), ...);
+  }
 }
 
 /// The part of a list of rank 1 that another has too.

@@ -40,7 +40,7 @@ struct CostVerdict {
 };
 
 /// Plans from the record of a function on a stream. A call that a graph captures repeats the last
-/// evaluation, whose scratch exists. `allocate(bytes)` gives the memory of the timings.
+/// evaluation of its size, whose scratch exists. `allocate(bytes)` gives the memory of the timings.
 CostVerdict recall_cost(std::type_index site, Stream stream, index_t bytes,
                         const DeviceInfo& device, ScratchMemory (*allocate)(std::size_t bytes));
 

@@ -132,6 +132,30 @@ struct ByValue {
   }
 };
 
+/// A compiler may fuse the last product of a computed item with the first sum of a predicate, which
+/// it cannot once the item is stored. So the item's bits pass an operation that it cannot see
+/// through.
+template <class Predicate>
+struct ByRoundedValue {
+  Predicate predicate;
+  std::uint32_t zero;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const T& value, index_t /*index*/) const {
+    using Word =
+        std::conditional_t<sizeof(T) % sizeof(std::uint64_t) == 0, std::uint64_t, std::uint32_t>;
+    struct Words {
+      Word at[sizeof(T) / sizeof(Word)];
+    };
+    Words words;
+    memcpy(&words, &value, sizeof(T));
+    for (Word& word : words.at) word ^= zero;
+    T rounded;
+    memcpy(static_cast<void*>(&rounded), &words, sizeof(T));
+    return static_cast<bool>(predicate(static_cast<const T&>(rounded)));
+  }
+};
+
 template <class T, class Predicate>
 Predicate bind_to(const Predicate& predicate) {
   return predicate;
@@ -165,7 +189,15 @@ auto test_for(const Predicate& predicate) {
   static_assert(std::invocable<const Predicate&, const item_t<S>&>,
                 "winnow: the predicate must take one item of the source; without a predicate, "
                 "items must be comparable with zero");
-  return ByValue<decltype(bind_to<item_t<S>>(predicate))>{bind_to<item_t<S>>(predicate)};
+  using T = item_t<S>;
+  constexpr bool may_have_reals =
+      (std::floating_point<T> || std::is_class_v<T>)&&sizeof(T) % sizeof(float) == 0;
+  if constexpr (is_computed<S> && may_have_reals && !is_built_in<Predicate>) {
+    const volatile std::uint32_t zero = 0;
+    return ByRoundedValue<Predicate>{predicate, zero};
+  } else {
+    return ByValue<decltype(bind_to<T>(predicate))>{bind_to<T>(predicate)};
+  }
 }
 
 template <class T>

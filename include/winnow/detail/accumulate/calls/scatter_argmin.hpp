@@ -85,11 +85,11 @@ void find_bests(const Exec& exec, const Bins& bins, const Values& values, const 
       {reinterpret_cast<Unsigned*>(places.data), places.stride, places.size}};
   launch_range(exec, "winnow::accumulate::start", places.size,
                StartBests<Order>{array_of(bests), IndexArray(indices)});
-  with_items(bins, [&](const auto& bin_items) {
-    with_items(values, [&]<class Items>(const Items& items) {
-      accumulate_items<Op>(exec, zip(ToBin<T, Op, Skips>{}, bin_items, Ones{}, items),
-                           target_of(bests), report);
-      accumulate_items<Min>(
+  with_evaluated(exec, bins, [&](const auto& bin_items) {
+    with_evaluated(exec, values, [&]<class Items>(const Items& items) {
+      accumulate_evaluated<Op>(exec, zip(ToBin<T, Op, Skips>{}, bin_items, Ones{}, items),
+                               target_of(bests), report);
+      accumulate_evaluated<Min>(
           exec, zip(ToBinIfBest<Order>{array_of(bests)}, bin_items, Ones{}, items), least, {});
       launch_range(exec, "winnow::accumulate::finish", places.size,
                    FinishBests<Order, Items, Index>{items, array_of(bests), places});

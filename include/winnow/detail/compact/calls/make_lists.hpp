@@ -25,8 +25,9 @@ constexpr void check_named_type() {
 }
 
 /// Offsets and values, or a padded table and its lengths. `count` gets the number of values, or the
-/// longest length.
-template <class Named, class Exec, class Body, AnyView First, AnyView Second, AnyView Count>
+/// longest length. A call that Waits checks afterwards that the offsets or lengths hold that.
+template <class Named, bool Waits, class Exec, class Body, AnyView First, AnyView Second,
+          AnyView Count>
 void fill_lists(const Call<Exec>& call, const Exec& exec, index_t n, const Body& body,
                 const First& first, const Second& second, const Count& count) {
   const auto for_items = [&] { return "for " + std::to_string(n) + " items"; };
@@ -35,7 +36,7 @@ void fill_lists(const Call<Exec>& call, const Exec& exec, index_t n, const Body&
     check_list_body<item_t<First>, Body>(call, n);
     const auto columns = static_cast<index_t>(first.extent(1));
     call.template check_output<2>(first);
-    call.template check_index_output<1>(second, columns + 1, first);
+    call.template check_index_output<1>(second, Waits ? 0 : columns + 1, first);
     call.template check_index_output<0>(count, columns + 1, first, second);
     if (columns > 0) call.check_rows(first, n, for_items);
     call.check_rows(second, n, for_items);
@@ -46,13 +47,20 @@ void fill_lists(const Call<Exec>& call, const Exec& exec, index_t n, const Body&
     check_list_body<T, Body>(call, n);
     const index_t room = size_of(second);
     call.template check_output<1>(second);
-    call.template check_index_output<1>(first, room + 1, second);
+    call.template check_index_output<1>(first, Waits ? 0 : room + 1, second);
     call.template check_index_output<0>(count, room + 1, first, second);
     call.check_rows(first, n + 1, for_items);
     const index_t width = n == 0 ? 0 : min(tuned::row_per_mean_room * room / n, room);
     CountedLists<T, Exec>(exec, n, body, width, clamped(first), clamped(count))
         .fill(body, array_of(second));
   }
+}
+
+template <class Exec, AnyView View>
+index_t held_in(const Call<Exec>& call, const View& output, index_t number) {
+  if (number > most_countable<View>)
+    throw_not_held(call.name(), describe(output), number, most_countable<View>);
+  return number;
 }
 
 /// The padded form, for a call that waits. Returns the longest length.
@@ -63,8 +71,8 @@ index_t longest_of_padded(const Call<Exec>& call, const Exec& exec, index_t n, c
                 "winnow::make_lists: offsets and values need a View for the count, or "
                 "winnow::growing(values)");
   const Readback<index_t, Exec> longest(exec);
-  fill_lists<Named>(call, exec, n, body, table, lengths, scalar_view_of(longest));
-  return longest.wait();
+  fill_lists<Named, true>(call, exec, n, body, table, lengths, scalar_view_of(longest));
+  return held_in(call, lengths, longest.wait());
 }
 
 }  // namespace winnow::detail
