@@ -30,9 +30,10 @@ using Image = Kokkos::View<int**, Kokkos::LayoutRight>;
 
 /// By hand: a thread per place, and one reduction to the ten least of cost * 2^32 + place.
 struct TenLeast {
-  struct value_type {
+  struct Keys {
     Index keys[k];
   };
+  using value_type = Keys;
 
   Cost<Image> cost;
 

@@ -170,7 +170,9 @@ KOKKOS_FORCEINLINE_FUNCTION void will_write([[maybe_unused]] const void* address
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T load_relaxed(const T* address) {
 #if defined(WINNOW_HOST_CODE)
-  return __atomic_load_n(address, __ATOMIC_RELAXED);
+  T value;
+  __atomic_load(address, &value, __ATOMIC_RELAXED);
+  return value;
 #elif defined(WINNOW_EMULATED_GPU)
   return emulator::poll(address);  // in tests, where the other threads run only when asked to
 #else
@@ -182,7 +184,7 @@ KOKKOS_FORCEINLINE_FUNCTION T load_relaxed(const T* address) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(T* address, T value) {
 #if defined(WINNOW_HOST_CODE)
-  __atomic_store_n(address, value, __ATOMIC_RELAXED);
+  __atomic_store(address, &value, __ATOMIC_RELAXED);
 #else
   *static_cast<volatile T*>(address) = value;
 #endif
