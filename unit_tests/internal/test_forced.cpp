@@ -2,6 +2,8 @@
 #include "rows_support.hpp"
 #include "tuning_support.hpp"
 
+#include <winnow/accumulate.hpp>
+
 namespace test {
 
 namespace detail = winnow::detail;

@@ -88,7 +88,7 @@ void launch_timed(const Exec& exec, const char* label, TurnCount turns, Timings*
         exec, label, threads,
         TimedParts<Body>{body, turns, {timings, tuning.least_nanoseconds}, threads, taken.data()});
   } else {
-    const std::uint32_t least_slow =
+    [[maybe_unused]] const std::uint32_t least_slow =
         turns.most < tuning.least_of_many_items ? tuning.least_cycles : tuning.least_cycles_of_many;
     launch_range(exec, label, turns.most, TimedTurn<Body>{body, turns, {timings, least_slow}});
   }
