@@ -44,7 +44,7 @@ endif()
 add_library(winnow src/backend/cpu_info.cpp src/backend/cuda_sort.cpp src/backend/cuda_stream.cpp
                    src/backend/thread_id.cpp src/at_finalize.cpp src/axes.cpp src/errors.cpp
                    src/footprint.cpp src/scratch_pool.cpp src/tuning.cpp src/plans/accumulate.cpp
-                   src/plans/compact.cpp src/plans/lists.cpp src/plans/partition.cpp
+                   src/plans/buckets.cpp src/plans/compact.cpp src/plans/lists.cpp src/plans/partition.cpp
                    src/plans/scatter.cpp src/plans/select.cpp src/plans/costs.cpp src/costs.cpp
                    src/operators.cpp src/scatter_errors.cpp src/layout.cpp)
 add_library(Winnow::winnow ALIAS winnow)

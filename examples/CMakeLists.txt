@@ -1,14 +1,16 @@
-function(winnow_add_example name)
-  add_executable(${name} ${name}.cpp)
+function(winnow_add_example file)
+  cmake_path(GET file FILENAME name)
+  add_executable(${name} ${file}.cpp)
   target_link_libraries(${name} PRIVATE Winnow::winnow)
   winnow_enable_warnings(${name})
 endfunction()
 
 # Each of these checks itself against a plain loop, so it is a test as well.
 set(demos find_in_matrix search_text cheapest_costs joint_histogram rasterise)
-foreach(example IN LISTS demos ITEMS deposit_charge ghost_deposit lennard_jones nearest_neighbours
-                                   particle_step)
-  winnow_add_example(${example})
+foreach(file IN LISTS demos ITEMS deposit_charge ghost_deposit lennard_jones md/molecular_dynamics
+                                nearest_neighbours particle_step)
+  winnow_add_example(${file})
+  cmake_path(GET file FILENAME example)
   if(WINNOW_BUILD_TESTS)
     add_test(NAME example_${example} COMMAND ${example})
     set_tests_properties(example_${example} PROPERTIES LABELS example)

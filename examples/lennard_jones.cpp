@@ -8,6 +8,7 @@
 // - Keep each atom's neighbours in the same order, if it sums their forces itself, as here.
 // - Feed no floating-point reduction back, as a thermostat would. `exact_sum` is safe.
 #include "example.hpp"
+#include "pair_force.hpp"
 
 #include <winnow/accumulate.hpp>
 
@@ -17,7 +18,6 @@
 #include <cstring>
 
 using Host = Kokkos::DefaultHostExecutionSpace;
-using Vector3 = Kokkos::Array<double, 3>;
 template <class Space>
 using Vectors = Kokkos::View<double* [3], Kokkos::LayoutRight, Space>;
 
@@ -25,7 +25,6 @@ constexpr int cells = std::is_same_v<Exec, Host> ? 10 : 30;  // along each side,
 constexpr int atoms = 4 * cells * cells * cells;
 constexpr int steps = 200;
 constexpr double spacing = 1.6;
-constexpr double cutoff = 2.5;
 constexpr double time_step = 0.005;
 
 /// The crystal stays solid, so one list serves all steps: half of the 78 sites within 3.1.
@@ -72,14 +71,7 @@ struct Crystal {
       Vector3 apart;
       for (int d = 0; d < 3; ++d)
         apart[d] = x(j, d) - x(i, d) - box * rint((x(j, d) - x(i, d)) * (1 / box));
-      const double squared = apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2];
-      if (squared >= cutoff * cutoff) continue;
-      const double inverse = 1 / squared;
-      const double cubed = inverse * inverse * inverse;
-      const double strength = cubed * (48 * cubed - 24) * inverse;
-      energy += 4 * cubed * (cubed - 1);
-      for (int d = 0; d < 3; ++d) own[d] -= strength * apart[d];
-      push(j, Vector3{strength * apart[0], strength * apart[1], strength * apart[2]});
+      energy += pair_force(apart, own, [&](const Vector3& force) { push(j, force); });
     }
     push(i, own);
     return energy;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <winnow/core.hpp>
+#include <winnow/select/along_axis.hpp>
 #include <winnow/select/argmin.hpp>
+#include <winnow/select/argmin_per_segment.hpp>
 #include <winnow/select/best_k.hpp>
 #include <winnow/select/kth_smallest.hpp>
 #include <winnow/select/per_row.hpp>

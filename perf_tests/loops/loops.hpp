@@ -149,5 +149,7 @@ void add_bin_rows();
 void add_costly_rows();
 void add_few_rows();
 void add_particle_rows();
+void add_cell_rows();
+void add_nearest_rows();
 
 }  // namespace perf

@@ -210,6 +210,7 @@ void add_particle_rows() {
   add_row("lists-verlet", [](Contest& c) { verlet_row(c, on_gpu ? 48 : 16); });
   add_row("lists-verlet-1e5", [](Contest& c) { verlet_row(c, 18); });
   add_row("lists-padded", [](Contest& c) { padded_row(c, on_gpu ? 48 : 16); });
+  add_row("lists-padded-1e5", [](Contest& c) { padded_row(c, 18); });
   add_row("exchange-1e4", [](Contest& c) { exchange_row(c, 10'000); });
   add_row("exchange-1e6", [](Contest& c) { exchange_row(c, 1'000'000); });
 }

@@ -10,6 +10,8 @@ void add_rows() {
   add_costly_rows();
   add_few_rows();
   add_particle_rows();
+  add_cell_rows();
+  add_nearest_rows();
 }
 
 }  // namespace perf

@@ -24,6 +24,13 @@ class ListPlanner {
 
     const Routing routing = route({rows.rows * rows.length, rows.rows, rows.k, 0},
                                   tuning_.warp_row_shares, longest_lane_row(rows.k, is_columnar));
+    if (rows.k == 1 && tuning_.keeps_one_best && rows.length <= longest_task) {
+      const bool fills_lanes = rows.rows * tuning_.threads_per_best_lane >= device_.threads();
+      if ((is_columnar && fills_lanes) || rows.length <= tuning_.longest_best_by_lane)
+        return {RowStrategy::best_by_lanes};
+      if (!is_columnar && device_.has_warps() && routing.to_warp(rows.whole(0)))
+        return {RowStrategy::best_by_warps};
+    }
     if (routing.to_lane(rows.whole(0))) return {RowStrategy::lanes, routing};
 
     const index_t copied = is_columnar ? rows_per_copy(rows) : 0;

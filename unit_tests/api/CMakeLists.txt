@@ -10,6 +10,7 @@ winnow_add_tests(layouts core/layouts)
 winnow_add_tests(selection select/select select/select_types select/select_sampled select/best_k)
 winnow_add_tests(lists select/per_row select/per_segment)
 winnow_add_tests(list_sources select/per_row_sources)
+winnow_add_tests(meshes select/along_axis)
 winnow_add_tests(sums accumulate/scatter_add accumulate/scatter accumulate/accumulator)
 winnow_add_tests(targets accumulate/scatter_targets)
 winnow_add_tests(bodies accumulate/scatter_policies accumulate/fixed_point)
@@ -27,7 +28,7 @@ winnow_repeat_tests(THREADS 1 2 7 ONLY ties
                     TESTS select select_sampled per_row_sources per_segment best_k scatter_kinds)
 
 winnow_repeat_unstored(predicates find copy_if removal filter_segments narrow_sources bit_mask
-                       bucket_by layouts select per_row_sources per_segment scatter_add exact
+                       bucket_by layouts select per_row_sources along_axis per_segment scatter_add exact
                        overflow histogram)
 
 # These reach each strategy for large inputs.

@@ -69,20 +69,10 @@ std::int64_t make_lists(const Exec& exec, std::int64_t n, const Body& body, cons
 template <class T = void, ExecutionSpace Exec, Functor Body, AnyView Table, AnyView Lengths>
 std::int64_t make_lists(const Exec& exec, std::int64_t n, const Body& body, Growing<Table> table,
                         const Lengths& lengths) {
-  static_assert(
-      Table::traits::rank_dynamic == 2,
-      "winnow::make_lists: a table that grows needs two extents that are set at run time");
   const detail::Call<Exec> call("winnow::make_lists");
-  const auto rows = static_cast<std::int64_t>(table.view.extent(0));
-  const auto columns = static_cast<std::int64_t>(table.view.extent(1));
-  // A table with too few rows is not filled.
-  const std::int64_t longest =
-      detail::longest_of_padded<T>(call, exec, n, body, rows < n ? Table() : table.view, lengths);
-  if (rows >= n && columns >= longest) return longest;
-  table.view = detail::allocate<Table>(
-      exec, detail::label_to_keep(call, table.view), rows < n ? detail::with_spare_room(n) : rows,
-      columns < longest ? detail::with_spare_room(longest) : columns);
-  return detail::longest_of_padded<T>(call, exec, n, body, table.view, lengths);
+  return detail::fill_growing_table(call, exec, table.view, n, [&](const Table& view) {
+    return detail::longest_of_padded<T>(call, exec, n, body, view, lengths);
+  });
 }
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace winnow {
 
@@ -37,6 +38,20 @@ template <class T, class MemorySpace>
 struct RowSelection {
   Kokkos::View<T**, MemorySpace> values;
   Kokkos::View<std::int64_t**, MemorySpace> indices;
+};
+
+namespace detail {
+/// The data type of a View with Rank extents that are set at run time.
+template <class T, int Rank>
+struct ViewData : ViewData<T*, Rank - 1> {};
+template <class T>
+struct ViewData<T, 0> : std::type_identity<T> {};
+}  // namespace detail
+
+template <class T, int Rank, class MemorySpace>
+struct AxisSelection {
+  Kokkos::View<typename detail::ViewData<T, Rank>::type, MemorySpace> values;
+  Kokkos::View<typename detail::ViewData<std::int64_t, Rank>::type, MemorySpace> indices;
 };
 
 /// The winners of segment s are those from `offsets(s)` up to `offsets(s + 1)`.

@@ -41,6 +41,82 @@ SPACE_TEST("bucket_by is a stable sort for any number of buckets") {
   check_buckets<TestType>({}, 0);
 }
 
+SPACE_TEST("short buckets of nearly sorted keys, among which one is just too long or not") {
+  constexpr int n_bins = 9000;
+  for (const int longest : {10, 256, 257, 30'000, 10}) {
+    auto keys = random_items<int>(60'000, 0, 2);
+    for (Index i = 0; i < std::ssize(keys); ++i) keys[i] += 1 + static_cast<int>(i / 7);
+    for (Index i = 0; i < longest; ++i) keys[2 * i] = 0;
+    check_buckets<TestType>(keys, n_bins);
+  }
+}
+
+SPACE_TEST("indices that grow, and the number of keys in buckets") {
+  const Vector<int, TestType> offsets("offsets", 3001);
+  Vector<int, TestType> indices;
+  for (const Index n : {0, 5000, 4000, 300'000}) {
+    const auto keys = random_items<int>(n, -1, 2999);
+    SerialBuckets expected(keys, 3000);
+    const auto view = to_view<TestType>(keys);
+    CHECK(winnow::bucket_by(TestType(), view, offsets, winnow::growing(indices),
+                            winnow::skip_no_index) == expected.offsets.back());
+    CHECK(identical(to_vector<Index>(offsets), expected.offsets));
+    Indices found = to_vector<Index>(indices);
+    found.resize(n);
+    CHECK(identical(found, expected.indices));
+    if (n == 300'000) {
+      CHECK_THROWS_AS(winnow::bucket_by(TestType(), view, offsets, winnow::growing(indices)),
+                      std::out_of_range);
+    }
+  }
+}
+
+SPACE_TEST("a padded table gets the lowest indices of each bucket") {
+  using Table = Kokkos::View<int**, typename TestType::memory_space>;
+  const TestType exec;
+  for (const int n_bins : {27, 3000}) {
+    const auto keys = random_items<int>(20'000, -1, n_bins - 1);
+    const auto view = to_view<TestType>(keys);
+    const SerialBuckets expected(keys, n_bins);
+    Indices sizes(n_bins);
+    for (int b = 0; b < n_bins; ++b) sizes[b] = expected.offsets[b + 1] - expected.offsets[b];
+    const Index most = *std::ranges::max_element(sizes);
+    const Vector<int, TestType> lengths("lengths", n_bins);
+    const auto check = [&](const Table& table) {
+      const auto columns = static_cast<Index>(table.extent(1));
+      const Indices found = to_vector<Index>(table);
+      Index wrong = 0;
+      for (int b = 0; b < n_bins; ++b) {
+        for (Index at = 0; at < std::min(sizes[b], columns); ++at)
+          wrong += found[b * columns + at] == expected.indices[expected.offsets[b] + at] ? 0 : 1;
+      }
+      CHECK(wrong == 0);
+      CHECK(identical(to_vector<Index>(lengths), sizes));
+    };
+
+    Table table("table", n_bins, 5);
+    CHECK(winnow::bucket_by(exec, view, table, lengths, winnow::skip_no_index) == most);
+    check(table);
+    CHECK_THROWS_AS(winnow::bucket_by(exec, view, table, lengths), std::out_of_range);
+    CHECK_THROWS_AS(winnow::bucket_by(exec, view, Table("short", 3, 5), lengths),
+                    std::invalid_argument);
+
+    const auto longest = scalar<TestType>(77);
+    const auto rejected = scalar<TestType>(77);
+    fill(table, 0);
+    winnow::bucket_by(exec, view, table, lengths, longest, rejected);
+    CHECK(value_of(longest) == most);
+    CHECK(value_of(rejected) == std::ranges::count(keys, -1));
+    check(table);
+
+    table = Table();
+    CHECK(winnow::bucket_by(exec, view, winnow::growing(table), lengths, winnow::skip_no_index) ==
+          most);
+    CHECK(static_cast<Index>(table.extent(1)) >= most);
+    check(table);
+  }
+}
+
 SPACE_TEST("keys of one byte, up to 255, in a subview that starts at any byte") {
   for (Index skipped = 1; skipped < 16; ++skipped) {
     for (const int n_bins : {27, 256})

@@ -1,3 +1,4 @@
+#include "axis_support.hpp"
 #include "draw.hpp"
 #include "lists_support.hpp"
 
@@ -62,6 +63,29 @@ struct Selecting {
     CHECK(identical(to_vector(best.indices), expected));
   }
 };
+
+template <class Exec, class /*Kind*/>
+struct SelectingAlong {
+  static void run(Draw& draw) {
+    const Shape drawn(draw);
+    const auto items = draw.items<double>(drawn.size());
+    const auto matrix = Strided<double>::place<Exec>(draw, drawn, items);
+    const Indices shape{drawn.rows, drawn.columns};
+    const auto axis = static_cast<int>(draw.below(2));
+    if (draw.below(2) == 0) {
+      const auto most = winnow::argmax_along(Exec(), matrix, axis);
+      check_along(items, shape, axis, 1, most.values, most.indices, true);
+    } else {
+      const Index k = draw.size(shape[axis]);
+      const auto best = winnow::largest_k_along(Exec(), matrix, axis, k);
+      check_along(items, shape, axis, std::min(k, shape[axis]), best.values, best.indices, true);
+    }
+  }
+};
+
+SPACE_TEST("drawn cases of selection along an axis") {
+  run_cases<TestType, SelectingAlong, Strided<double>>(2);
+}
 
 SPACE_TEST("drawn cases of selection") {
   run_cases<TestType, Selecting, Flat<float>, Flat<std::uint8_t>, Strided<double>>();

@@ -135,4 +135,49 @@ SPACE_TEST("bad offsets and bad k are reported, and nothing is written") {
         Indices{0, 2, 3});
 }
 
+SPACE_TEST("the best item of each segment, or none") {
+  const TestType exec;
+  const Indices offsets{0, 0, 1, 9, 9, 9, 700, 100'000, 100'003, 100'003};
+  const Index segments = std::ssize(offsets) - 1;
+  const auto values = to_view<TestType>(std::vector<float>(segments + 1, 7));
+  const auto indices = to_view<TestType>(std::vector<int>(segments + 1, 7));
+  const auto count = scalar<TestType>(77);
+  for (const Kind kind : kinds) {
+    const auto items = items_of(kind, offsets.back());
+    const auto view = to_view<TestType>(items);
+    const auto expected = [&](bool largest) {
+      std::pair best{std::vector<float>(segments, largest ? -inf : inf), Indices(segments, -1)};
+      for (Index s = 0; s < segments; ++s) {
+        const Indices bounds{offsets[s], offsets[s + 1]};
+        for (const Index i : serial_winners(
+                 items, bounds, [](Index) { return 1; }, largest)) {
+          best.first[s] = items[i];
+          best.second[s] = i;
+        }
+      }
+      return best;
+    };
+    const auto most = winnow::argmax_per_segment(exec, to_view<TestType>(offsets), view);
+    CHECK(identical(to_vector(most.values), expected(true).first));
+    CHECK(identical(to_vector(most.indices), expected(true).second));
+
+    auto [least, where] = expected(false);
+    least.push_back(7);
+    where.push_back(7);
+    winnow::argmin_per_segment(exec, to_view<TestType>(offsets), view, values, indices, count);
+    CHECK(value_of(count) == 5);
+    const auto bad = to_view<TestType>(Indices{0, 9, 5, 100'003});
+    winnow::argmin_per_segment(exec, bad, view, values, indices, count);
+    CHECK(value_of(count) == winnow::no_index);
+    CHECK(identical(to_vector(values), least));
+    CHECK(identical(to_vector<Index>(indices), where));
+    CHECK_THROWS_AS(winnow::argmin_per_segment(exec, bad, view), std::invalid_argument);
+  }
+  const Vector<float, TestType> none;
+  CHECK(winnow::argmin_per_segment(exec, Vector<Index, TestType>(), none).indices.size() == 0);
+  CHECK(
+      to_vector(winnow::argmin_per_segment(exec, to_view<TestType>(Indices{0, 0}), none).indices) ==
+      Indices{-1});
+}
+
 }  // namespace test

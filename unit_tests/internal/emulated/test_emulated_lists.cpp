@@ -32,8 +32,16 @@ Emulation without_warp_tasks() {
 
 TEST_CASE("rows by lanes") {
   for (const Kind kind : kinds) {
-    for (const Index k : {1, 2, 7, 16})
+    for (const Index k : {2, 7, 16})
       CHECK(check_rows({}, 300, 37, k, kind).has("select::lane_tasks"));
+  }
+}
+
+TEST_CASE("the one best of each row, by lanes and by warps") {
+  for (const Kind kind : kinds) {
+    CHECK(check_rows({}, 300, 37, 1, kind).has("select::row_best"));
+    CHECK(check_rows({}, 9, 1101, 1, kind).has("select::row_best"));
+    CHECK(check_rows<Kokkos::LayoutLeft>({}, 400, 70, 1, kind).has("select::row_best"));
   }
 }
 

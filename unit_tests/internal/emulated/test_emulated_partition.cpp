@@ -6,12 +6,9 @@
 
 namespace test {
 
-/// Teams are so few that each takes several tiles.
-Kernels check_partition(Index n, int buckets, Index shared_kib) {
-  CAPTURE(n, buckets, shared_kib);
-  Emulation emulation{small_gpu(shared_kib)};
-  emulation.tuning.partition.runs_per_team = 1;
-  const auto keys = random_items<int>(n, 0, buckets - 1);
+Kernels check_sort(const Emulation& emulation, const std::vector<int>& keys, int buckets) {
+  const Index n = std::ssize(keys);
+  CAPTURE(n, buckets);
   const Indices indices = serial_best(keys, n);
   Indices offsets(buckets + 1);
   for (const int key : keys) ++offsets[key + 1];
@@ -21,6 +18,25 @@ Kernels check_partition(Index n, int buckets, Index shared_kib) {
     CHECK(identical(to_vector(sorted.offsets), offsets));
     CHECK(identical(to_vector(sorted.indices), indices));
   });
+}
+
+/// Teams are so few that each takes several tiles.
+Kernels check_partition(Index n, int buckets, Index shared_kib) {
+  Emulation emulation{small_gpu(shared_kib)};
+  emulation.tuning.partition.runs_per_team = 1;
+  emulation.tuning.partition.most_tickets_per_bucket = 0;
+  return check_sort(emulation, random_items<int>(n, 0, buckets - 1), buckets);
+}
+
+TEST_CASE("short buckets by tickets, and by digits in one launch if one is too long") {
+  for (const auto& [longest, buckets] : {std::pair{257, 3000}, {256, 3000}, {257, 66'000}}) {
+    auto keys = random_items<int>(buckets / 2 + 8001, 1, 3);
+    for (Index i = 0; i < std::ssize(keys); ++i) keys[i] += static_cast<int>(i / 4);
+    for (Index i = 0; i < longest; ++i) keys[i / 50 * 1500 + i % 50] = 0;
+    const Kernels kernels = check_sort({}, keys, buckets);
+    CHECK(kernels.has("bucket_by::tickets"));
+    CHECK(kernels.passed_barrier_in("phases.hpp") == (longest > 256));
+  }
 }
 
 TEST_CASE("a partition by teams, of one digit") {

@@ -82,7 +82,7 @@ class Call {
   void check_same_shape(const Left& left, const Right& right) const {
     static_assert(rank_of<Left> == rank_of<Right>, "winnow: these arguments need the same rank");
     for (int d = 0; d < rank_of<Left>; ++d) {
-      check_extent(right, d, grid_of(left).extents[d], [&] { return "as in " + describe(left); });
+      check_extent(right, d, shape_of(left)[d], [&] { return "as in " + describe(left); });
     }
   }
 
@@ -107,7 +107,7 @@ class Call {
   /// `reason()` gives the words that say why the extent must be `wanted`.
   template <Source S, class Reason>
   void check_extent(const S& argument, int dimension, index_t wanted, const Reason& reason) const {
-    const index_t extent = grid_of(argument).extents[dimension];
+    const index_t extent = shape_of(argument)[dimension];
     if (extent == wanted) return;
     refuse("extent " + std::to_string(dimension) + " of " + describe(argument) + " is " +
            std::to_string(extent) + ", but must be " + std::to_string(wanted) + ", " + reason());

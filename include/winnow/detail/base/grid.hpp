@@ -15,6 +15,15 @@ struct Point {
 };
 
 template <int Rank>
+KOKKOS_FORCEINLINE_FUNCTION index_t offset_of(const Point<Rank>& point,
+                                              const Point<Rank>& strides) {
+  index_t offset = 0;
+  WINNOW_UNROLL
+  for (int d = 0; d < Rank; ++d) offset += point[d] * strides[d];
+  return offset;
+}
+
+template <int Rank>
 struct Grid {
   static constexpr int rank = Rank;
   static constexpr int last = Rank - 1;

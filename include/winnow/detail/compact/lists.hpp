@@ -3,7 +3,7 @@
 #pragma once
 
 #include <winnow/core/list_writer.hpp>
-#include <winnow/detail/primitives/offsets.hpp>
+#include <winnow/detail/compact/padded.hpp>
 #include <winnow/detail/source/timed_launch.hpp>
 
 namespace winnow::detail {
@@ -39,8 +39,7 @@ struct MakeList {
     ListWriter<T> list(room);
     body(item, list);
     pass.lengths.store(item, list.size());
-    if (pass.longest != nullptr && list.size() > load_relaxed(pass.longest))
-      Kokkos::atomic_fetch_max(pass.longest, list.size());
+    if (pass.longest != nullptr) raise_longest(pass.longest, list.size());
   }
 };
 
@@ -108,22 +107,12 @@ class CountedLists {
   StridedRows<T> table_;
 };
 
-struct ReportLongest {
-  index_t* running;
-  ClampedOutput longest;
-
-  KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
-    longest.store(0, *running);
-    *running = 0;
-  }
-};
-
 template <class Exec, class Body, class T>
 void fill_padded(const Exec& exec, index_t n, const Body& body, const StridedRows<T>& table,
                  ClampedOutput lengths, ClampedOutput longest) {
-  const ZeroedScratch<index_t, Exec> running(exec, 1);
-  run_lists(exec, n, body, ListPass<T>{table, lengths, running.data()});
-  launch_range(exec, "winnow::make_lists::longest", 1, ReportLongest{running.data(), longest});
+  find_longest(exec, longest, [&](index_t* running) {
+    run_lists(exec, n, body, ListPass<T>{table, lengths, running});
+  });
 }
 
 }  // namespace winnow::detail

@@ -30,11 +30,10 @@ inline constexpr int partition_tile = 1 << partition_tile_bits;
 /// Calls `pass(shift, width)` for digits of near-equal width that cover `bits` bits, lowest first.
 template <class Pass>
 void for_each_digit(int bits, int widest, Pass&& pass) {
-  auto left = static_cast<int>(ceil_div(bits, widest));
-  for (int shift = 0; left > 0; --left) {
-    const auto width = static_cast<int>(ceil_div(bits - shift, left));
-    pass(shift, width);
-    shift += width;
+  const index_t digits = ceil_div(bits, widest);
+  for (index_t digit = 0; digit < digits; ++digit) {
+    const Range own = share_of(bits, digit, digits);
+    pass(static_cast<int>(own.first), static_cast<int>(own.last - own.first));
   }
 }
 

@@ -17,10 +17,7 @@ struct StridedItems {
   Point<Rank> strides;
 
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Point<Rank>& point) const {
-    index_t offset = 0;
-    WINNOW_UNROLL
-    for (int d = 0; d < Rank; ++d) offset += point[d] * strides[d];
-    return data[offset];
+    return data[offset_of(point, strides)];
   }
 };
 

@@ -43,6 +43,16 @@ auto grid_of(const S& source) {
 template <Source S>
 inline constexpr int rank_of = decltype(grid_of(std::declval<S>()))::rank;
 
+/// Unlike its grid, this keeps the other extents of a View that has a zero among them.
+template <Source S>
+Point<rank_of<S>> shape_of(const S& source) {
+  Point<rank_of<S>> shape = grid_of(source).extents;
+  if constexpr (AnyView<S>) {
+    if (source.size() == 0) shape[0] = static_cast<index_t>(source.extent(0));
+  }
+  return shape;
+}
+
 template <Source S>
 Footprint footprint_of(const S& source) {
   if constexpr (AnyView<S>) {

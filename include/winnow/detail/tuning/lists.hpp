@@ -20,6 +20,9 @@ inline constexpr TeamShape warp_task_team{256, 4};
 inline constexpr TeamShape wide_warp_task_team{128, 5};
 inline constexpr int least_warp_buffer = 256;
 
+/// Rows: strategy-best-by-lanes, strategy-best-by-warps.
+inline constexpr TeamShape row_best_team{128, 8};
+
 /// A warp takes short tasks with about this many items together, and asks for them all at once.
 /// Row: other-per-segment-300.
 inline constexpr int gpu_items_per_warp = 1024;
@@ -89,6 +92,13 @@ inline constexpr int places_per_thread = IsSerial ? 8 : 2;
 
 struct ListTuning {
   bool on_cpu;
+
+  /// Whether a k of 1 goes without buffers. A thread then takes a short row, or any column-major
+  /// one if there is a row for one resident thread in so many. Rows: strategy-best-by-lanes,
+  /// strategy-best-by-warps.
+  bool keeps_one_best = !on_cpu;
+  index_t longest_best_by_lane = 64;
+  int threads_per_best_lane = 8;
 
   /// The longest row of one GPU thread, whose time grows with k: for a k of up to 8, and above.
   /// Rows: strategy-lanes, sweep-rows-256-8, sweep-rows-257-8, sweep-rows-170-12,

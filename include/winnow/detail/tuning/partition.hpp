@@ -19,8 +19,12 @@ inline constexpr int partitioned_per_thread = 16;
 /// The bits of a digit whose bins are still few enough to write all at once.
 /// Rows: bucket-4000, host-bucket-4000.
 inline constexpr int team_partition_bits = 8;
+inline constexpr int cpu_partition_bits = 11;
 template <class Exec>
-inline constexpr int widest_digit = is_cpu<Exec> ? 11 : team_partition_bits;
+inline constexpr int widest_digit = is_cpu<Exec> ? cpu_partition_bits : team_partition_bits;
+
+/// The atomics that a thread has in flight. Row: cells-1e7.
+inline constexpr int tickets_per_thread = 4;
 
 }  // namespace tuned
 
@@ -32,6 +36,11 @@ struct PartitionTuning {
 
   /// The words that repay a worker's counters. Row: bucket-27-1e5.
   index_t least_words_per_worker = on_cpu ? 4096 : 64;
+
+  /// Putting a bucket in order takes the square of its length, and each bucket takes a counter.
+  /// Rows: cells-1e6, other-cells-1e7-60-each.
+  index_t most_tickets_per_bucket = 64;
+  index_t most_buckets_per_ticket = 2;
 };
 
 }  // namespace winnow::detail

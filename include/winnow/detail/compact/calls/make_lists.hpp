@@ -30,16 +30,10 @@ template <class Named, bool Waits, class Exec, class Body, AnyView First, AnyVie
           AnyView Count>
 void fill_lists(const Call<Exec>& call, const Exec& exec, index_t n, const Body& body,
                 const First& first, const Second& second, const Count& count) {
-  const auto for_items = [&] { return "for " + std::to_string(n) + " items"; };
   if constexpr (view_rank<First> == 2) {
     check_named_type<Named, First>();
     check_list_body<item_t<First>, Body>(call, n);
-    const auto columns = static_cast<index_t>(first.extent(1));
-    call.template check_output<2>(first);
-    call.template check_index_output<1>(second, Waits ? 0 : columns + 1, first);
-    call.template check_index_output<0>(count, columns + 1, first, second);
-    if (columns > 0) call.check_rows(first, n, for_items);
-    call.check_rows(second, n, for_items);
+    check_padded<Waits>(call, first, second, count, n);
     fill_padded(exec, n, body, strided_rows(first), clamped(second), clamped(count));
   } else {
     using T = item_t<Second>;
@@ -49,18 +43,11 @@ void fill_lists(const Call<Exec>& call, const Exec& exec, index_t n, const Body&
     call.template check_output<1>(second);
     call.template check_index_output<1>(first, Waits ? 0 : room + 1, second);
     call.template check_index_output<0>(count, room + 1, first, second);
-    call.check_rows(first, n + 1, for_items);
+    call.check_rows(first, n + 1, [&] { return "for " + std::to_string(n) + " lists"; });
     const index_t width = n == 0 ? 0 : min(tuned::row_per_mean_room * room / n, room);
     CountedLists<T, Exec>(exec, n, body, width, clamped(first), clamped(count))
         .fill(body, array_of(second));
   }
-}
-
-template <class Exec, AnyView View>
-index_t held_in(const Call<Exec>& call, const View& output, index_t number) {
-  if (number > most_countable<View>)
-    throw_not_held(call.name(), describe(output), number, most_countable<View>);
-  return number;
 }
 
 /// The padded form, for a call that waits. Returns the longest length.

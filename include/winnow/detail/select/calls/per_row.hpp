@@ -16,11 +16,7 @@ template <class Exec, Source S>
 Point<2> check_matrix(const Call<Exec>& call, const S& source) {
   static_assert(rank_of<S> == 2, "winnow: selection per row needs a source of rank 2");
   call.check_source(source);
-  if constexpr (AnyView<S>) {
-    // A View without columns has no data either, but it still has its rows.
-    if (source.extent(1) == 0) return {static_cast<index_t>(source.extent(0)), 0};
-  }
-  return {grid_of(source).extents[0], grid_of(source).extents[1]};
+  return shape_of(source);
 }
 
 template <Direction Best, class Exec, Source S, AnyView Values, AnyView Indices>

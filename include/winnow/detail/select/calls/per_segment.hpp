@@ -38,6 +38,20 @@ index_t check_segment_ks(const Call<Exec>& call, const Offsets& offsets, const S
   }
 }
 
+template <class Exec, Source Offsets, Source S, AnyView Values, AnyView Indices, AnyView Count>
+void check_segment_winners(const Call<Exec>& call, const Offsets& offsets, const S& source,
+                           const Values& values, const Indices& indices, const Count& count,
+                           index_t most_winners) {
+  static_assert(
+      std::is_signed_v<item_t<Count>>,
+      "winnow: the count of a selection per segment needs a signed type, to report bad segments");
+  check_values<1>(call, source, values);
+  call.check_apart(values, offsets);
+  call.template check_index_output<1>(indices, size_of(source) - 1, offsets, source, values);
+  call.template check_index_output<0>(count, most_winners, offsets, source, values, indices);
+  if (size_of(indices) > 0) call.check_fits(indices, no_index);
+}
+
 /// Enqueues the writing of `new_offsets`, `summary` and `total`, then of the winners to the
 /// SegmentOutput `output()`.
 template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, class GetOutput>
@@ -103,27 +117,20 @@ template <Direction Best, class Exec, Source Offsets, Source S, PerSegment K, An
 void best_per_segment(const char* name, const Exec& exec, const Offsets& offsets, const S& source,
                       const K& k, const NewOffsets& new_offsets, const Values& values,
                       const Indices& indices, const Count& count) {
-  static_assert(
-      std::is_signed_v<item_t<Count>>,
-      "winnow: the count of a selection per segment needs a signed type, to report bad segments");
   const Call<Exec> call(name);
   const index_t most_k = check_segment_ks(call, offsets, source, k);
   const index_t n = size_of(source);
   const index_t segments = max(size_of(offsets) - 1, 1);
   const index_t most_winners = most_k > n / segments ? n : most_k * segments;
-  check_values<1>(call, source, values);
-  call.check_apart(values, offsets);
-  call.template check_index_output<1>(new_offsets, most_winners, offsets, source, values);
-  call.template check_index_output<1>(indices, n - 1, offsets, source, values, new_offsets);
-  call.template check_index_output<0>(count, most_winners, offsets, source, values, new_offsets,
-                                      indices);
+  check_segment_winners(call, offsets, source, values, indices, count, most_winners);
+  call.template check_index_output<1>(new_offsets, most_winners, offsets, source, values, indices,
+                                      count);
   if constexpr (Source<K>) {
     [&](const auto&... outputs) { (call.check_apart(outputs, k), ...); }(new_offsets, values,
                                                                          indices, count);
   }
   call.check_same_shape(offsets, new_offsets);
   call.check_same_shape(values, indices);
-  if (size_of(indices) > 0) call.check_fits(indices, no_index);
   // Teams size their memory by the largest k, unless that may be beyond any such memory.
   const bool is_unknown = Source<K> && size_of(values) > tuned::most_shortlisted;
   const SegmentOutput<item_t<S>> output{rows_of(values, indices), is_unknown ? n : size_of(values),

@@ -17,12 +17,14 @@ struct RowsProblem {
 };
 
 enum class RowStrategy {
-  lanes,      ///< a GPU thread per row, with the winners in its registers
-  warps,      ///< a warp or a CPU thread sieves each row
-  teams,      ///< a team sieves each row, or each piece of a long one
-  staged,     ///< a team reads a band of column-major rows together, and each warp sieves one
-  copied,     ///< column-major rows go to the teams through a row-major copy
-  row_by_row  ///< each row is a whole source
+  best_by_lanes,  ///< for a k of 1, a GPU thread per row
+  best_by_warps,  ///< for a k of 1, a warp per row
+  lanes,          ///< a GPU thread per row, with the winners in its registers
+  warps,          ///< a warp or a CPU thread sieves each row
+  teams,          ///< a team sieves each row, or each piece of a long one
+  staged,         ///< a team reads a band of column-major rows together, and each warp sieves one
+  copied,         ///< column-major rows go to the teams through a row-major copy
+  row_by_row      ///< each row is a whole source
 };
 
 struct RowsPlan {

@@ -3,6 +3,7 @@
 
 #include <winnow/detail/select/by_radix.hpp>
 #include <winnow/detail/select/lists/insertion.hpp>
+#include <winnow/detail/select/lists/row_best.hpp>
 #include <winnow/detail/select/lists/staged_rows.hpp>
 #include <winnow/detail/select/lists/team_tasks.hpp>
 #include <winnow/detail/select/lists/transpose.hpp>
@@ -76,6 +77,13 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   const RowsPlan plan = plan_for(exec, problem);
   rows.pieces = plan.pieces;
   switch (plan.strategy) {
+    case RowStrategy::best_by_lanes:
+      if constexpr (!is_cpu<Exec>) return select_row_bests<Order, false>(exec, items, rows, out);
+      break;
+    case RowStrategy::best_by_warps:
+      if constexpr (team_t<Exec, tuned::row_best_team>::has_warps)
+        return select_row_bests<Order, true>(exec, items, rows, out);
+      break;
     case RowStrategy::lanes:
       if constexpr (!is_cpu<Exec>)
         return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows,

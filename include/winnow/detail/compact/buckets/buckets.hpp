@@ -1,0 +1,60 @@
+// What the strategies of bucket_by share: the bucket of a key, and the outputs.
+#pragma once
+
+#include <winnow/detail/arguments/bad_bins.hpp>
+
+namespace winnow::detail {
+
+/// Keys out of range form one further bucket, `bad`. Those of `no_index` form one before it if they
+/// are skipped.
+struct BucketNumbers {
+  std::uint32_t count;
+  std::uint32_t bad;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t of(index_t key) const {
+    return is_below(key, count) ? static_cast<std::uint32_t>(key) : key == no_index ? count : bad;
+  }
+};
+
+struct BucketOffsets {
+  BucketNumbers numbers;
+  IndexArray offsets;
+  IndexArray listed{};  ///< gets the last offset too, if wanted
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t bucket, index_t first) const {
+    if (bucket <= numbers.count) offsets.store(bucket, first);
+    if (bucket == numbers.count) listed.store(0, first);
+  }
+};
+
+template <class Index>
+struct Buckets {
+  BucketOffsets offsets;
+  StridedArray<Index> indices;  ///< exactly one per key
+  ErrorReport report;
+};
+
+/// Also reports the keys that the sort has put in the bad bucket.
+template <class Keys, class Index, class Firsts>
+struct StoreOffsets {
+  Keys keys;
+  Buckets<Index> out;
+  Firsts firsts;
+
+  KOKKOS_FUNCTION void operator()(index_t bucket) const {
+    const index_t first = firsts[bucket];
+    out.offsets.store(bucket, first);
+    if (bucket != out.offsets.numbers.bad) return;
+    const index_t bad_bins = out.indices.size - first;
+    out.report.write(bad_bins == 0 ? BadBins{} : BadBins::like(keys(out.indices[first]), bad_bins));
+  }
+};
+
+template <class Exec, class Keys, class Index, class Firsts>
+void store_offsets(const Exec& exec, const Keys& keys, const Buckets<Index>& out,
+                   const Firsts& firsts) {
+  launch_range(exec, "winnow::bucket_by::offsets", index_t{out.offsets.numbers.bad} + 1,
+               StoreOffsets<Keys, Index, Firsts>{keys, out, firsts});
+}
+
+}  // namespace winnow::detail
