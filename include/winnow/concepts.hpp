@@ -12,14 +12,21 @@ namespace winnow {
 /// The index reported where there is no item.
 inline constexpr std::int64_t no_index = -1;
 
-/// An item type that has an order: an 8- to 64-bit integer, `bool`, `float` or `double`.
+/// `float`, `double`, or the `half_t` or `bhalf_t` of `Kokkos::Experimental`.
 template <class T>
-concept Number = (std::integral<T> || std::same_as<T, float> ||
-                  std::same_as<T, double>)&&sizeof(T) <= sizeof(std::int64_t);
+concept RealNumber = std::same_as<T, float> || std::same_as<T, double> || detail::Half<T>;
+
+/// An item type that has an order: an 8- to 64-bit integer, `bool`, or a floating-point number.
+template <class T>
+concept Number = (std::integral<T> && sizeof(T) <= sizeof(std::int64_t)) || RealNumber<T>;
 
 /// An integer type that can hold an index or a count.
 template <class T>
 concept IndexNumber = Number<T> && std::integral<T> && !std::same_as<T, bool>;
+
+/// A bin or a key: an integer, or an enum, which counts as its underlying integer.
+template <class T>
+concept BinNumber = std::integral<T> || std::is_enum_v<T>;
 
 template <class T>
 concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
@@ -45,8 +52,8 @@ concept IndexRange = detail::is_range_policy<T> || detail::is_md_range_policy<T>
 
 /// A functor that the call applies to items or indices, as opposed to an array of them.
 template <class T>
-concept Functor =
-    (std::is_class_v<T> && !Source<T>) || std::is_function_v<std::remove_pointer_t<T>>;
+concept Functor = (std::is_class_v<T> && !Source<T>) ||
+                  std::is_function_v<std::remove_pointer_t<T>>;
 
 /// One k for all segments, or one for each.
 template <class K>

@@ -6,6 +6,7 @@ winnow_add_tests(compaction core/predicates compact/find compact/copy_if compact
                  compact/filter_segments compact/narrow_sources core/growing)
 winnow_add_tests(grouping compact/append_queue compact/bit_mask compact/bucket_by core/arguments)
 winnow_add_tests(particles compact/make_lists compact/slot_counter core/skip_no_index)
+winnow_add_tests(item_types core/half core/enum_bins)
 winnow_add_tests(layouts core/layouts)
 winnow_add_tests(selection select/select select/select_types select/select_sampled select/best_k)
 winnow_add_tests(lists select/per_row select/per_segment)

@@ -5,12 +5,12 @@
 
 namespace winnow {
 
-/// Addition. `float` is summed in `double` and rounded once; integers wrap around.
+/// Addition. `float` and the halves are summed in `double` and rounded once; integers wrap around.
 struct Sum {
   template <class T>
   static constexpr bool accepts = Number<detail::real_t<T>> && !std::same_as<T, bool>;
   template <class T>
-  using Total = std::conditional_t<std::floating_point<T>, double, detail::word_t<T>>;
+  using Total = std::conditional_t<RealNumber<T>, double, detail::word_t<T>>;
 
   /// For floating-point types -0.0, which changes no bit of what it is added to.
   template <class T>
@@ -61,7 +61,7 @@ inline constexpr Exact exact{};
 /// A sum of integers, in units of a resolution. `fixed_point` makes one.
 struct FixedPoint {
   template <class T>
-  static constexpr bool accepts = Sum::accepts<T>&& std::floating_point<detail::real_t<T>>;
+  static constexpr bool accepts = Sum::accepts<T>&& RealNumber<detail::real_t<T>>;
 
   double resolution = 0;
 };

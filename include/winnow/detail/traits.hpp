@@ -13,6 +13,23 @@ class Computed;
 
 namespace detail {
 
+/// The binary digits of a floating-point type of 16 bits, and zero for any other type. Where a back
+/// end has no such types, Kokkos makes their names stand for `float`.
+template <class T>
+inline constexpr int half_digits = 0;
+#if defined(KOKKOS_HALF_T_IS_FLOAT) && !KOKKOS_HALF_T_IS_FLOAT
+template <>
+inline constexpr int half_digits<Kokkos::Experimental::half_t> = 11;
+#endif
+#if defined(KOKKOS_BHALF_T_IS_FLOAT) && !KOKKOS_BHALF_T_IS_FLOAT
+template <>
+inline constexpr int half_digits<Kokkos::Experimental::bhalf_t> = 8;
+#endif
+
+template <class T>
+concept Half = half_digits<T>
+!= 0;
+
 template <class T>
 inline constexpr bool is_bit_mask = false;
 template <class MemorySpace>

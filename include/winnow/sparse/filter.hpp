@@ -39,12 +39,14 @@ result_t<Matrix> drop_below(const Exec& exec, const Matrix& matrix, double toler
                             DiagonalOption<OnDiagonal> /*diagonal*/ = {}) {
   using Value = detail::crs::value_t<Matrix>;
   static_assert(detail::crs::HasMagnitude<Value>,
-                "winnow::sparse::drop_below: values must be float, double or complex");
+                "winnow::sparse::drop_below: values must be floating-point or complex");
   const detail::Call<Exec> call("winnow::sparse::drop_below");
   if (detail::is_nan(tolerance) || tolerance < 0) {
     call.refuse(std::string("the tolerance is ") + (tolerance < 0 ? "negative" : "NaN"));
   }
-  const auto least = detail::bind_to<detail::crs::magnitude_t<Value>>(at_least(tolerance)).limit;
+  using Magnitude = detail::crs::magnitude_t<Value>;
+  const auto least =
+      detail::convert<Magnitude>(detail::bind_to<Magnitude>(at_least(tolerance)).limit);
   const detail::crs::Cutoff<detail::crs::magnitude_key_t<Value>> cutoff{
       detail::crs::magnitude_key(least)};
   const detail::crs::Input<Exec, Matrix> input(call, exec, matrix);

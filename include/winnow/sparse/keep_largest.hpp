@@ -17,7 +17,7 @@ result_t<Matrix> keep_largest(const Exec& exec, const Matrix& matrix, std::int64
                               DiagonalOption<OnDiagonal> /*diagonal*/ = {}) {
   using namespace detail::crs;
   static_assert(HasMagnitude<value_t<Matrix>>,
-                "winnow::sparse::keep_largest: values must be float, double or complex");
+                "winnow::sparse::keep_largest: values must be floating-point or complex");
   using Key = magnitude_key_t<value_t<Matrix>>;
   const detail::Call<Exec> call("winnow::sparse::keep_largest");
   detail::require_in_range(call.name(), "entries", entries, detail::highest<std::int64_t>);
@@ -37,7 +37,7 @@ result_t<Matrix> keep_largest_per_row(const Exec& exec, const Matrix& matrix, st
                                       DiagonalOption<OnDiagonal> /*diagonal*/ = {}) {
   using namespace detail::crs;
   static_assert(HasMagnitude<value_t<Matrix>>,
-                "winnow::sparse::keep_largest_per_row: values must be float, double or complex");
+                "winnow::sparse::keep_largest_per_row: values must be floating-point or complex");
   const detail::Call<Exec> call("winnow::sparse::keep_largest_per_row");
   detail::require_in_range(call.name(), "k", k, detail::highest<std::int64_t>);
   return detail::making_room([&] {

@@ -22,8 +22,13 @@ void check_target(const Call<Exec>& call, const View& target, const Others&... o
 
 template <class Bin>
 KOKKOS_FORCEINLINE_FUNCTION auto to_bin(const Bin& bin) {
-  static_assert(!std::floating_point<Bin>, "winnow: a bin must be an integer");
-  return static_cast<std::conditional_t<std::integral<Bin>, Bin, index_t>>(bin);
+  static_assert(!std::floating_point<widened_t<Bin>>,
+                "winnow: a bin must be an integer or an enum");
+  if constexpr (BinNumber<Bin>) {
+    return bin_integer(bin);
+  } else {
+    return static_cast<index_t>(bin);
+  }
 }
 
 /// `value` as a target of T takes it. A sum keeps its precision until the end; the other operators
@@ -32,10 +37,10 @@ template <class T, class Op, class Value>
 KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
   static_assert(is_complex<T> || !is_complex<Value>,
                 "winnow: a real target cannot take complex values");
-  static_assert(std::floating_point<real_t<T>> || !std::floating_point<Value>,
+  static_assert(RealNumber<real_t<T>> || !std::floating_point<widened_t<Value>>,
                 "winnow: an integer target cannot take floating-point values");
   if constexpr (is_complex<Value> || (std::same_as<Op, Sum> && Number<Value>)) {
-    return value;
+    return widened(value);
   } else if constexpr (IndexNumber<T> && IndexNumber<Value> &&
                        (std::same_as<Op, Min> || std::same_as<Op, Max>)) {
     // A value that wrapped around could win.
@@ -43,9 +48,9 @@ KOKKOS_FORCEINLINE_FUNCTION auto taken_by(const Value& value) {
     const bool fits = static_cast<Value>(narrowed) == value && (narrowed > 0) == (value > 0);
     return fits ? narrowed : value > 0 ? T{highest<T>} : T{lowest<T>};
   } else {
-    return static_cast<
-        std::conditional_t<std::same_as<Op, Sum>, typename Op::template Total<real_t<T>>, T>>(
-        value);
+    using Taken =
+        std::conditional_t<std::same_as<Op, Sum>, typename Op::template Total<real_t<T>>, T>;
+    return widened(convert<Taken>(value));
   }
 }
 

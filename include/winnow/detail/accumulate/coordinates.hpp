@@ -31,7 +31,7 @@ struct PlaceOfItem {
     if constexpr (D == Count) {
       return true;
     } else {
-      const auto index = index_of(item, D);
+      const auto index = bin_integer(index_of(item, D));
       place += map.distance<D>(index);
       const bool has_later = move<D + 1>(item, place);
       return map.has<D>(index) && has_later;

@@ -62,7 +62,7 @@ struct RoundInto {
   Target<T> target;
 
   KOKKOS_FUNCTION void operator()(index_t place, LongSum& sum) const {
-    if constexpr (std::floating_point<T>) {
+    if constexpr (RealNumber<T>) {
       if (target.resolution != 0)
         return FixedSum::of(sum).add_into(target[place], target.resolution, target.overflows);
     }

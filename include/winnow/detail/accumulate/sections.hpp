@@ -44,8 +44,8 @@ struct NarrowTotals {
     if (same_bits(total, Op::template identity<Total>())) return;
     totals[slot] = Op::template identity<Total>();
     T& place = target[first + (slots == nullptr ? slot : slots[slot])];
-    target.overflows.check_count(place, static_cast<T>(total));
-    place = static_cast<T>(Op::combine(static_cast<Total>(place), total));
+    target.overflows.check_count(place, convert<T>(total));
+    place = convert<T>(Op::combine(convert<Total>(place), total));
   }
 };
 

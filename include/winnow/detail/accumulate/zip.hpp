@@ -136,8 +136,9 @@ struct ToBin {
   static constexpr bool takes_weights = true;
 
   template <class In, class Bin, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin bin, bool /*none*/,
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin key, bool /*none*/,
                                               const Value& value) const {
+    const auto bin = bin_integer(key);
     if constexpr (is_complex<T>) {
       intake.add(bin, 0, taken_by<T, Op>(value), is_reported<Skips>(bin));
     } else {
@@ -148,7 +149,7 @@ struct ToBin {
 
 template <class Exec, Source Bins>
 void check_bins(const Call<Exec>& call, const Bins& bins) {
-  static_assert(std::integral<item_t<Bins>>, "winnow: bins must be integers");
+  static_assert(BinNumber<item_t<Bins>>, "winnow: bins must be integers or enums");
   call.check_source(bins);
 }
 

@@ -95,8 +95,15 @@ class CudaTeam : public CudaBlock<Size> {
     Kernel kernel;
 
     __device__ __forceinline__ void operator()(const typename Policy::member_type&) const {
-      __shared__ typename Kernel::Shared shared;
-      kernel(CudaTeam{}, shared);
+      using Shared = typename Kernel::Shared;
+      if constexpr (std::is_trivially_default_constructible_v<Shared>) {
+        __shared__ Shared shared;
+        kernel(CudaTeam{}, shared);
+      } else {
+        // A variable in shared memory must not have a constructor that does work, as a half's does.
+        __shared__ __align__(alignof(Shared)) unsigned char bytes[sizeof(Shared)];
+        kernel(CudaTeam{}, *reinterpret_cast<Shared*>(bytes));
+      }
     }
   };
 };

@@ -73,7 +73,7 @@ template <class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(&to, &from, sizeof(To));
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
   return to;
 }
 
@@ -82,6 +82,8 @@ template <Number T>
 KOKKOS_FORCEINLINE_FUNCTION bits_t<T> to_bits(T value) {
   if constexpr (std::integral<T>) {
     return static_cast<bits_t<T>>(value);
+  } else if constexpr (Half<T>) {
+    return detail::bit_cast<std::uint16_t>(value);
   } else {
     return bit_cast<bits_t<T>>(value);
   }
@@ -91,9 +93,22 @@ template <Number T>
 KOKKOS_FORCEINLINE_FUNCTION T from_bits(bits_t<T> bits) {
   if constexpr (std::integral<T>) {
     return static_cast<T>(bits);
+  } else if constexpr (Half<T>) {
+    return bit_cast<T>(static_cast<std::uint16_t>(bits));
   } else {
     return bit_cast<T>(bits);
   }
+}
+
+/// The integer type that a bin or a key counts as. Types that are no `BinNumber` pass unchanged, so
+/// that the sentence which refuses them stays the only error.
+template <class T>
+using bin_integer_t = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
+                                                  std::type_identity<T>>::type;
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr bin_integer_t<T> bin_integer(T bin) {
+  return static_cast<bin_integer_t<T>>(bin);
 }
 
 /// The half-open interval [first, last).

@@ -2,7 +2,7 @@
 // Keys are made with integer operations only, so -ffast-math cannot change them.
 #pragma once
 
-#include <winnow/detail/base/numbers.hpp>
+#include <winnow/detail/base/reals.hpp>
 
 namespace winnow::detail {
 
@@ -38,7 +38,7 @@ struct Ordering<T, Best> {
   KOKKOS_FORCEINLINE_FUNCTION static bool is_ambiguous(Key /*key*/) { return false; }
 };
 
-template <std::floating_point T, Direction Best>
+template <RealNumber T, Direction Best>
 struct Ordering<T, Best> {
   using Value = T;
   using Key = bits_t<T>;
@@ -46,9 +46,9 @@ struct Ordering<T, Best> {
   static constexpr int key_bits = 8 * sizeof(T);
 
  private:
-  static constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
-  static constexpr Key sign_bit = Key{1} << (key_bits - 1);
-  static constexpr Key infinity_bits = sign_bit - (Key{1} << fraction_bits);
+  static constexpr Key sign_bit = Format<T>::sign_bit;
+  static constexpr Key all_bits = sign_bit | (sign_bit - 1);
+  static constexpr Key infinity_bits = Format<T>::infinity;
   static constexpr Key zero_key = sign_bit;
   static constexpr Key better_sign = Best == Direction::smallest ? sign_bit : 0;
 
@@ -58,7 +58,7 @@ struct Ordering<T, Best> {
   static constexpr Key worst_key = worst_number_key + 1;
 
   KOKKOS_FORCEINLINE_FUNCTION static Key key(T value) {
-    const auto bits = bit_cast<Key>(value);
+    const Key bits = to_bits(value);
     const Key magnitude = bits & ~sign_bit;
     const Key of_number =
         (bits & sign_bit) == better_sign ? zero_key - magnitude : zero_key + magnitude;
@@ -66,15 +66,15 @@ struct Ordering<T, Best> {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static T value(Key key) {
-    return bit_cast<T>(key < zero_key ? (zero_key - key) | better_sign
-                                      : (key - zero_key) | (better_sign ^ sign_bit));
+    return from_bits<T>(key < zero_key ? (zero_key - key) | better_sign
+                                       : (key - zero_key) | (better_sign ^ sign_bit));
   }
 
   /// Half the work of a key: the zeros get neighbouring numbers, and the NaNs all those at the top.
   KOKKOS_FORCEINLINE_FUNCTION static Key quick_key(T value) {
-    const auto bits = bit_cast<Key>(value);
-    const Key ascending = bits ^ ((0 - (bits >> (key_bits - 1))) | sign_bit);
-    return (Best == Direction::smallest ? ascending : ~ascending) - (best_key - 1);
+    const Key bits = to_bits(value);
+    const Key ascending = bits ^ (((0 - (bits >> (key_bits - 1))) & all_bits) | sign_bit);
+    return (Best == Direction::smallest ? ascending : ascending ^ all_bits) - (best_key - 1);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Key quick_limit(Key key) {
@@ -89,14 +89,15 @@ struct Ordering<T, Best> {
 template <Number T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] T value) {
   using Order = Ordering<T, Direction::smallest>;
-  return std::floating_point<T> && Order::key(value) == Order::worst_key;
+  return RealNumber<T> && Order::key(value) == Order::worst_key;
 }
 
-/// One comparison in the items' own type, which a NaN fails. `limit` must be a number.
+/// One comparison of the items themselves, which a NaN fails. `limit` must be a number.
 template <class Order>
 KOKKOS_FORCEINLINE_FUNCTION bool no_worse(typename Order::Value value,
                                           typename Order::Value limit) {
-  return Order::direction == Direction::smallest ? value <= limit : value >= limit;
+  return Order::direction == Direction::smallest ? widened(value) <= widened(limit)
+                                                 : widened(value) >= widened(limit);
 }
 
 }  // namespace winnow::detail

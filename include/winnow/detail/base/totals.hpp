@@ -27,7 +27,7 @@ inline constexpr bool is_complex = Parts<T>::count == 2;
 /// The type of a running total: at least 32 bits wide, since atomics need that.
 template <class T>
 using word_t =
-    std::conditional_t<sizeof(T) >= sizeof(std::int32_t), T,
+    std::conditional_t<sizeof(widened_t<T>) >= sizeof(std::int32_t), widened_t<T>,
                        std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>>;
 
 template <Direction Best>

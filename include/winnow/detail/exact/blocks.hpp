@@ -3,6 +3,7 @@
 #pragma once
 
 #include <winnow/detail/backend/intrinsics.hpp>
+#include <winnow/detail/base/reals.hpp>
 
 namespace winnow::detail {
 
@@ -111,11 +112,10 @@ struct Term {
 template <std::floating_point T>
 KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value) {
   using Bits = bits_t<T>;
-  constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
-  constexpr int top_exponent = 2 * std::numeric_limits<T>::max_exponent - 1;
-  constexpr int widening = std::numeric_limits<double>::digits - 1 - fraction_bits;
-  constexpr int rebias =
-      std::numeric_limits<double>::max_exponent - std::numeric_limits<T>::max_exponent;
+  constexpr int fraction_bits = Format<T>::fraction_bits;
+  constexpr int top_exponent = Format<T>::top_exponent;
+  constexpr int widening = Format<double>::fraction_bits - fraction_bits;
+  constexpr int rebias = Format<double>::bias - Format<T>::bias;
   const auto bits = bit_cast<Bits>(value);
   const bool negative = bits >> (8 * sizeof(T) - 1) != 0;
   const int exponent = static_cast<int>(bits >> fraction_bits) & top_exponent;
@@ -148,9 +148,11 @@ inline constexpr int term_count = std::integral<T> && sizeof(T) == sizeof(double
 /// The double that stands for one of the terms of a number, without any rounding.
 template <Number T>
 KOKKOS_FORCEINLINE_FUNCTION double part_of(T value, [[maybe_unused]] int which) {
-  if constexpr (std::same_as<T, float>) {
+  if constexpr (Half<T>) {
+    return part_of(widened(value), which);
+  } else if constexpr (std::same_as<T, float>) {
     // A compiler flag may make the conversion flush a subnormal number.
-    constexpr std::uint32_t least_normal = 1U << (std::numeric_limits<float>::digits - 1U);
+    constexpr std::uint32_t least_normal = Format<float>::least_normal;
     const auto bits = bit_cast<std::uint32_t>(value);
     if (bits << 1U >= least_normal << 1U) return value;
     return static_cast<double>(bits % least_normal) * (bits < least_normal ? 0x1p-149 : -0x1p-149);
@@ -164,8 +166,8 @@ KOKKOS_FORCEINLINE_FUNCTION double part_of(T value, [[maybe_unused]] int which) 
 
 template <Number T>
 KOKKOS_FORCEINLINE_FUNCTION Term term_of(T value, [[maybe_unused]] int which) {
-  if constexpr (std::floating_point<T>) {
-    return term_of(value);
+  if constexpr (RealNumber<T>) {
+    return term_of(widened(value));
   } else {
     return term_of(part_of(value, which));
   }

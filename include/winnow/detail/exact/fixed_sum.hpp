@@ -32,7 +32,7 @@ struct FixedTerms {
   /// A value that does not fit is noted, and becomes zero.
   template <Number T>
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t units_of(T value, bool is_noted = true) const {
-    const double units = static_cast<double>(value) * per_unit;
+    const double units = convert<double>(value) * per_unit;
     if (is_within(units, 0x1p63)) [[likely]]
       return nearest_integer(units);
     if (is_noted) overflows.note();
@@ -84,13 +84,13 @@ struct FixedSum {
   }
 
   /// A sum that does not fit 64 bits is added too, and noted.
-  template <std::floating_point Real>
+  template <RealNumber Real>
   KOKKOS_FORCEINLINE_FUNCTION void add_into(Real& entry, double resolution,
                                             Overflows overflows) const {
     if (is_zero()) return;
     if (wraps != 0) overflows.note();
     const double units = static_cast<double>(wraps) * 0x1p64 + static_cast<double>(low);
-    entry = static_cast<Real>(entry + unfused_product(units, resolution));
+    entry = convert<Real>(widened(entry) + unfused_product(units, resolution));
   }
 };
 

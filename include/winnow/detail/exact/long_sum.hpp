@@ -80,35 +80,35 @@ class LongSum {
   }
 
   /// The nearest T, ties to even. A sum of zero gives +0.0. This uses the sum up.
-  template <std::floating_point T>
+  template <RealNumber T>
   KOKKOS_FUNCTION T round() {
     using Bits = bits_t<T>;
-    constexpr int precision = std::numeric_limits<T>::digits;
-    constexpr Bits sign_bit = Bits{1} << (8 * sizeof(T) - 1);
-    constexpr Bits infinity = sign_bit - (Bits{1} << (precision - 1));
-    if (specials_ == 1U << Blocks::plus_infinity) return bit_cast<T>(infinity);
-    if (specials_ == 1U << Blocks::minus_infinity) return bit_cast<T>(sign_bit | infinity);
-    if (specials_ != 0) return bit_cast<T>(infinity | infinity >> 1U);
+    constexpr int precision = Format<T>::digits;
+    constexpr Bits sign_bit = Format<T>::sign_bit;
+    constexpr Bits infinity = Format<T>::infinity;
+    if (specials_ == 1U << Blocks::plus_infinity) return from_bits<T>(infinity);
+    if (specials_ == 1U << Blocks::minus_infinity) return from_bits<T>(sign_bit | infinity);
+    if (specials_ != 0) return from_bits<T>(Format<T>::quiet_nan);
 
     const Bits sign = make_positive() ? sign_bit : 0;
-    if (last_ <= first_) return bit_cast<T>(Bits{0});
+    if (last_ <= first_) return from_bits<T>(Bits{0});
 
-    constexpr int subnormal_unit = unit_position + std::numeric_limits<T>::min_exponent - precision;
+    constexpr int subnormal_unit = unit_position + 1 - Format<T>::bias - Format<T>::fraction_bits;
     const int unit = max(end_position() - precision, subnormal_unit);
     const std::uint64_t with_half = bits_from(unit - 1);
     const bool rounds_up = with_half % 2 != 0 && (with_half % 4 == 3 || any_below(unit - 1));
     // The mantissa's leading bit, and any carry out of it, go into the exponent.
-    const int exponent = min(unit - subnormal_unit, 2 * std::numeric_limits<T>::max_exponent - 1);
+    const int exponent = min(unit - subnormal_unit, int{Format<T>::top_exponent});
     const std::uint64_t magnitude = (static_cast<std::uint64_t>(exponent) << (precision - 1)) +
                                     with_half / 2 + (rounds_up ? 1 : 0);
-    return bit_cast<T>(sign | static_cast<Bits>(min<std::uint64_t>(magnitude, infinity)));
+    return from_bits<T>(sign | static_cast<Bits>(min<std::uint64_t>(magnitude, infinity)));
   }
 
   /// Rounds into a floating-point entry. An integer one gets what `+=` would leave, and is noted if
   /// that has wrapped around. This uses the sum up.
   template <Number T>
   KOKKOS_FUNCTION void store(T& entry, [[maybe_unused]] Overflows overflows) {
-    if constexpr (std::floating_point<T>) {
+    if constexpr (RealNumber<T>) {
       entry = round<T>();
     } else {
       const bool negative = make_positive();

@@ -37,12 +37,12 @@ template <class Exec, Source S, class Weights, class Use>
 void with_weights([[maybe_unused]] const Call<Exec>& call, [[maybe_unused]] const S& source,
                   [[maybe_unused]] const Weights& weights, Use&& use) {
   static_assert(Number<item_t<S>>,
-                "winnow: a histogram needs integer, bool, float or double items");
+                "winnow: a histogram needs integer, bool or floating-point items");
   if constexpr (std::same_as<Weights, NoWeights>) {
     use(Ones{});
   } else {
     static_assert(Number<item_t<Weights>>,
-                  "winnow: weights must be integers, bool, float or double");
+                  "winnow: weights must be integers, bool or floating-point numbers");
     call.check_source(weights);
     call.check_same_shape(source, weights);
     with_items(weights, use);
@@ -92,7 +92,7 @@ struct AddCount {
   T* sum;
 
   KOKKOS_FUNCTION void operator()(index_t /*i*/) const {
-    if (*count != 0) *sum += static_cast<T>(*count);
+    if (*count != 0) *sum = convert<T>(widened(*sum) + convert<widened_t<T>>(*count));
   }
 };
 

@@ -63,12 +63,12 @@ struct CopyEdgesKernel {
     const index_t bins = items.size() - 1;
     auto reached = static_cast<std::uint32_t>(bins);
     for (index_t at = team.rank(); at < items.size(); at += Team::size) {
-      const auto given = items(at);
+      const auto given = widened(items(at));
       const Bound edge = is_nan(given) ? Bound(0) : Bound(given);
       // An item reaches an edge just if it reaches the least value of its kind that does.
       edges[at] = edge.rounded_up<Edge>();
       if (edge.is_above_all<Edge>()) reached = min(reached, static_cast<std::uint32_t>(at));
-      if (is_nan(given) || (at > 0 && given < items(at - 1)))
+      if (is_nan(given) || (at > 0 && given < widened(items(at - 1))))
         first_bad = min(first_bad, static_cast<std::uint32_t>(at));
     }
     team.barrier();

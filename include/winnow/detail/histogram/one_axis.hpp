@@ -17,7 +17,7 @@ struct ToAxis {
   template <class In, class Item, class Weight>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Item item,
                                               bool /*none*/, Weight weight) const {
-    const int bin = binner(item);
+    const int bin = binner(widened(item));
     intake.put(true, bin >= 0 ? bin : bins + Outliers::place(bin), taken_by<T, Sum>(weight));
   }
 };
@@ -27,12 +27,13 @@ template <class T, class Exec, Source S, Axis A, class Weights, class Take>
 void with_binned(const Call<Exec>& call, const Exec& exec, const S& source, const A& axis,
                  const Weights& weights, bool call_waits, Take&& take) {
   with_weights(call, source, weights, [&](const auto& weight_items) {
-    with_binner<item_t<S>>(call, exec, axis, call_waits, [&]<class Binner>(const Binner& binner) {
-      with_items(source, [&](const auto& items) {
-        take(zip(ToAxis<T, Binner>{binner, static_cast<int>(axis.size())}, items, Ones{},
-                 weight_items));
-      });
-    });
+    with_binner<widened_t<item_t<S>>>(
+        call, exec, axis, call_waits, [&]<class Binner>(const Binner& binner) {
+          with_items(source, [&](const auto& items) {
+            take(zip(ToAxis<T, Binner>{binner, static_cast<int>(axis.size())}, items, Ones{},
+                     weight_items));
+          });
+        });
   });
 }
 

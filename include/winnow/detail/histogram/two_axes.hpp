@@ -10,7 +10,7 @@ namespace winnow::detail {
 
 /// As in NumPy, the edges of two dimensions are never rounded to `float`.
 template <Source S>
-using widened_item_t = std::conditional_t<std::floating_point<item_t<S>>, double, item_t<S>>;
+using widened_item_t = std::conditional_t<RealNumber<item_t<S>>, double, item_t<S>>;
 
 template <class T, class XBinner, class YBinner>
 struct ToAxes {
@@ -23,8 +23,8 @@ struct ToAxes {
   template <class In, class X, class Y, class Weight>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, X x, Y y,
                                               Weight weight) const {
-    const int row = x_binner(x);
-    const int column = y_binner(y);
+    const int row = x_binner(widened(x));
+    const int column = y_binner(widened(y));
     const index_t place = min(row, column) >= 0
                               ? row * layout.bin_step + column * layout.column_step
                               : first_outlier + Outliers::place(min(row, column));
@@ -42,7 +42,7 @@ struct Plane {
   template <class Exec>
   index_t check(const Call<Exec>& call) const {
     static_assert(Number<item_t<Ys>>,
-                  "winnow: a histogram needs integer, bool, float or double items");
+                  "winnow: a histogram needs integer, bool or floating-point items");
     require_in_range(call.name(), "the number of bins", x_axis.size() * y_axis.size(), most_items);
     call.check_source(ys);
     call.check_same_shape(xs, ys);

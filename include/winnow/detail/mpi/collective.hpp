@@ -21,7 +21,8 @@ auto collectively(const char* name, MPI_Comm comm, const Body& body) {
 
 /// Equal for types that hold the same numbers.
 template <Number T>
-inline constexpr std::uint64_t type_code = 2 * std::numeric_limits<T>::digits +
+inline constexpr std::uint64_t type_code = 2 * (Half<T> ? half_digits<T>
+                                                        : std::numeric_limits<T>::digits) +
                                            (std::integral<T> ? 1 : 0);
 
 /// The most numbers that are summed in one exchange.

@@ -86,7 +86,7 @@ item_t<S> kth_best_of_all(const char* name, MPI_Comm comm, const Exec& exec, con
       for (int pass = 0; pass < digits.count(); ++pass)
         find_next_digit<Order>(ranks, exec, items, digits[pass], search);
     });
-    if constexpr (std::floating_point<item_t<S>>) {
+    if constexpr (RealNumber<item_t<S>>) {
       if (Order::is_ambiguous(search.prefix))
         return value_among_ties<Best>(name, ranks, exec, source, search);
     }

@@ -158,7 +158,7 @@ struct PlainTotals {
     const Total total = take(slot, copies);
     if (same_bits(total, start())) return;
     Real& entry = entries[slot];
-    entry = static_cast<Real>(Rule::combine(static_cast<Total>(entry), total));
+    entry = convert<Real>(Rule::combine(convert<Total>(entry), total));
   }
 
   template <class Exec, class Entries>

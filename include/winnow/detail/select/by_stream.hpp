@@ -30,19 +30,20 @@ inline VisitOrder choose_visit_order(index_t steps_per_team) {
   return {static_cast<int>(steps), segments, leap};
 }
 
-/// One comparison in the items' own type, which fails only items that cannot beat the bound.
+/// One comparison of the items themselves, which fails only items that cannot beat the bound.
 template <class Order>
 struct MayBeat {
-  typename Order::Value limit;
+  widened_t<typename Order::Value> limit;
 
   /// `first` is at most the index of any item that will be tested.
   KOKKOS_FORCEINLINE_FUNCTION MayBeat(const Candidate<typename Order::Key>& bound, index_t first) {
     const bool ties_lose = first > bound.index && bound.key != Order::best_key;
-    limit = Order::value(min(bound.key - (ties_lose ? 1 : 0), Order::worst_number_key));
+    limit = widened(Order::value(min(bound.key - (ties_lose ? 1 : 0), Order::worst_number_key)));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
-    return Order::direction == Direction::smallest ? !(value > limit) : !(value < limit);
+    return Order::direction == Direction::smallest ? !(widened(value) > limit)
+                                                   : !(widened(value) < limit);
   }
 };
 

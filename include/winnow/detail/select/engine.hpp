@@ -22,7 +22,7 @@ void select_in_one_read(const Exec& exec, const Winners<Order, Items>& winners, 
 
 template <Source S, Direction Best>
 struct OrderOf {
-  static_assert(Number<item_t<S>>, "winnow: selection needs integer, bool, float or double items");
+  static_assert(Number<item_t<S>>, "winnow: selection needs integer, bool or floating-point items");
   using type = Ordering<item_t<S>, Best>;
 };
 

@@ -62,7 +62,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto with_batch(const Source& source, BatchStart sta
   }
   const auto available = static_cast<int>(clamp(start.available, 0, Shape::span));
   WINNOW_UNROLL
-  for (int j = 0; j < Shape::count; ++j) buffer[j] = {};
+  for (int j = 0; j < Shape::count; ++j) buffer[j] = typename Source::value_type();
   if (available > 0) source.template load_some<Shape>(start.first, available, buffer);
   return use(buffer, [available](int j) { return Shape::offset(j) < available; });
 }

@@ -2,7 +2,7 @@
 // sides. A double alone cannot do that, since it rounds integers beyond 2^53.
 #pragma once
 
-#include <winnow/detail/base/numbers.hpp>
+#include <winnow/detail/base/reals.hpp>
 
 namespace winnow::detail {
 
@@ -32,6 +32,9 @@ struct Bound {
   bool is_integer = false;
 
   KOKKOS_FORCEINLINE_FUNCTION Bound(double value) : nearest(value) {}
+
+  template <Half T>
+  KOKKOS_FORCEINLINE_FUNCTION Bound(T value) : nearest(widened(value)) {}
 
   template <std::integral T>
   KOKKOS_FORCEINLINE_FUNCTION Bound(T value)

@@ -54,11 +54,11 @@ template <Relation R, class T>
 struct BoundThreshold {
   static constexpr bool strict = R == Relation::greater || R == Relation::less;
 
-  T limit;
+  widened_t<T> limit;
   bool outside;  ///< the threshold lies beyond all values of T, so that all pass or none does
 
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(T value) const {
-    const bool result = compare<R>(value, limit);
+    const bool result = compare<R>(widened(value), limit);
     return strict ? (result | outside) != 0 : (result & !outside) != 0;
   }
 };
@@ -69,14 +69,14 @@ struct Threshold {
 
   template <Number T>
   KOKKOS_FUNCTION bool operator()(T value) const {
-    return compare_exactly<R>(value, limit);
+    return compare_exactly<R>(widened(value), widened(limit));
   }
 
   /// Finds by bisection the last value of T that fails a strict relation, or passes a closed one.
   template <Number T>
   WINNOW_DO_NOT_INLINE BoundThreshold<R, T> bind() const {
     if constexpr (std::same_as<T, Limit>) {
-      return {limit, false};
+      return {widened(limit), false};
     } else {
       constexpr bool upwards = R == Relation::greater || R == Relation::at_most;
       using Order = Ordering<T, upwards ? Direction::smallest : Direction::largest>;
@@ -85,7 +85,7 @@ struct Threshold {
       };
       auto low = Order::best_key;
       auto high = Order::worst_number_key;
-      if (!before_change(low)) return {T{}, true};
+      if (!before_change(low)) return {{}, true};
       while (low < high) {
         const auto middle = high - (high - low) / 2;
         if (before_change(middle)) {
@@ -94,7 +94,7 @@ struct Threshold {
           high = middle - 1;
         }
       }
-      return {Order::value(low), false};
+      return {widened(Order::value(low)), false};
     }
   }
 };
@@ -115,9 +115,13 @@ struct Both {
 /// The predicate of a call that was given none. A NaN is not zero.
 struct Nonzero {
   template <class T>
-  requires std::equality_comparable<T> KOKKOS_FORCEINLINE_FUNCTION bool operator()(
+  requires std::equality_comparable<widened_t<T>> KOKKOS_FORCEINLINE_FUNCTION bool operator()(
       const T& value) const {
-    return !(value == T{});
+    if constexpr (Half<T>) {
+      return (to_bits(value) & ~Format<T>::sign_bit) != 0;
+    } else {
+      return !(value == T{});
+    }
   }
 };
 
@@ -142,8 +146,8 @@ struct ByRoundedValue {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const T& value, index_t /*index*/) const {
-    using Word =
-        std::conditional_t<sizeof(T) % sizeof(std::uint64_t) == 0, std::uint64_t, std::uint32_t>;
+    using Word = std::conditional_t<sizeof(T) % sizeof(std::uint64_t) == 0, std::uint64_t,
+                                    std::conditional_t<Half<T>, std::uint16_t, std::uint32_t>>;
     struct Words {
       Word at[sizeof(T) / sizeof(Word)];
     };
@@ -191,7 +195,7 @@ auto test_for(const Predicate& predicate) {
                 "items must be comparable with zero");
   using T = item_t<S>;
   constexpr bool may_have_reals =
-      (std::floating_point<T> || std::is_class_v<T>)&&sizeof(T) % sizeof(float) == 0;
+      RealNumber<T> || (std::is_class_v<T> && sizeof(T) % sizeof(float) == 0);
   if constexpr (is_computed<S> && may_have_reals && !is_built_in<Predicate>) {
     const volatile std::uint32_t zero = 0;
     return ByRoundedValue<Predicate>{predicate, zero};
@@ -201,6 +205,6 @@ auto test_for(const Predicate& predicate) {
 }
 
 template <class T>
-concept Arithmetic = std::is_arithmetic_v<T>;
+concept Arithmetic = std::is_arithmetic_v<T> || Half<T>;
 
 }  // namespace winnow::detail

@@ -85,7 +85,7 @@ Matrix assemble_triplets(Op op, const Exec& exec, Position shape, const Rows& ro
                 "winnow::sparse::assemble: rows and columns must be integers");
   static_assert(rank_of<Rows> == 1, "winnow::sparse::assemble: triplets need sources of rank 1");
   const Call<Exec> call("winnow::sparse::assemble");
-  static_assert(!std::same_as<Op, FixedPoint> || std::floating_point<real_t<value_t<Matrix>>>,
+  static_assert(!std::same_as<Op, FixedPoint> || RealNumber<real_t<value_t<Matrix>>>,
                 "winnow: fixed_point needs floating-point sums");
   const double resolution = resolution_of(call.name(), op);
   check_result<Matrix, Values>(call, shape.row, shape.column);

@@ -9,7 +9,7 @@
 namespace winnow::detail::crs {
 
 template <class T>
-concept HasMagnitude = std::floating_point<real_t<T>> && Number<real_t<T>>;
+concept HasMagnitude = RealNumber<real_t<T>>;
 
 template <HasMagnitude Value>
 using magnitude_t = std::conditional_t<is_complex<Value>, double, Value>;
@@ -41,7 +41,7 @@ KOKKOS_FORCEINLINE_FUNCTION magnitude_key_t<Value> magnitude_key(const Value& va
   } else {
     using Key = bits_t<Value>;
     using Order = Ordering<Value, Direction::smallest>;
-    constexpr Key all_but_sign = ~Key{0} >> 1U;
+    constexpr Key all_but_sign = Format<Value>::sign_bit - 1;
     constexpr Key not_a_number = Order::worst_key - (all_but_sign + 1);
     return min<Key>(to_bits(value) & all_but_sign, not_a_number) + 1;
   }

@@ -33,7 +33,7 @@ KOKKOS_FUNCTION Real sum_of(Range range, const TermAt& term, [[maybe_unused]] Ov
     const FixedTerms fixed{1 / resolution, overflows};
     FixedSum sum;
     for (index_t item = range.first; item < range.last; ++item) sum.add(fixed.units_of(term(item)));
-    Real result = 0;
+    Real result{};
     sum.add_into(result, resolution, overflows);
     return result;
   } else if constexpr (How == Summation::exact) {
@@ -44,11 +44,11 @@ KOKKOS_FUNCTION Real sum_of(Range range, const TermAt& term, [[maybe_unused]] Ov
     return result;
   } else {
     using Total = std::conditional_t<std::integral<Real>, std::uint64_t, double>;
-    Total sum = range.first < range.last ? static_cast<Total>(term(range.first)) : Total{0};
+    Total sum = range.first < range.last ? convert<Total>(term(range.first)) : Total{0};
     for (index_t item = range.first + 1; item < range.last; ++item) {
-      sum += static_cast<Total>(term(item));
+      sum += convert<Total>(term(item));
     }
-    return static_cast<Real>(sum);
+    return convert<Real>(sum);
   }
 }
 

@@ -23,14 +23,14 @@ struct ToOnlyBin {
 template <class Exec, class T>
 Target<real_t<T>> cleared_sum(const Exec& exec, T* sum) {
   auto* parts = reinterpret_cast<real_t<T>*>(sum);
-  launch_range(exec, "winnow::accumulate::start", Parts<T>::count, Fill<real_t<T>>{parts, 0});
+  launch_range(exec, "winnow::accumulate::start", Parts<T>::count, Fill<real_t<T>>{parts, {}});
   return {{1}, {parts, 1, Parts<T>::count}};
 }
 
 template <class Exec, Source S, class T>
 void write_exact_sum(const Call<Exec>& call, const Exec& exec, const S& source, T* sum) {
   static_assert(Number<real_t<item_t<S>>>, "winnow::exact_sum: the items must be numbers");
-  static_assert(std::floating_point<real_t<T>> && (is_complex<T> || !is_complex<item_t<S>>),
+  static_assert(RealNumber<real_t<T>> && (is_complex<T> || !is_complex<item_t<S>>),
                 "winnow::exact_sum: the sum needs a floating-point type, and a complex one for "
                 "complex items");
   call.check_source(source);

@@ -33,8 +33,8 @@ struct ToRow {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/,
                                               const BinAndColumn<Bin>& to, bool /*none*/,
                                               const Value& value) const {
-    intake.add(to.bin, to.column, taken_by<T, Op>(value),
-               to.column == 0 && is_reported<Skips>(to.bin));
+    const auto bin = bin_integer(to.bin);
+    intake.add(bin, to.column, taken_by<T, Op>(value), to.column == 0 && is_reported<Skips>(bin));
   }
 };
 

@@ -54,7 +54,7 @@ template <class Exec, Source Bins, Source Values, AnyView Bests, AnyView Indices
 void check_bests(const Call<Exec>& call, const Bins& bins, const Values& values, const Bests& bests,
                  const Indices& indices, const Rejected&... rejected) {
   using T = item_t<Values>;
-  static_assert(Number<T>, "winnow: selection needs integer, bool, float or double items");
+  static_assert(Number<T>, "winnow: selection needs integer, bool or floating-point items");
   static_assert(std::same_as<item_t<Bests>, T>,
                 "winnow: the View of selected values needs the item type of the source");
   static_assert(std::is_signed_v<item_t<Indices>>,
