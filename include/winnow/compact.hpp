@@ -15,3 +15,19 @@
 #include <winnow/compact/remove_if.hpp>
 #include <winnow/compact/slot_counter.hpp>
 #include <winnow/core.hpp>
+
+namespace winnow {
+
+WINNOW_REFUSE_DUAL_VIEWS(backfill_plan)
+WINNOW_REFUSE_DUAL_VIEWS(bucket_by)
+WINNOW_REFUSE_DUAL_VIEWS(copy_if)
+WINNOW_REFUSE_DUAL_VIEWS(count_if)
+WINNOW_REFUSE_DUAL_VIEWS(filter_segments)
+WINNOW_REFUSE_DUAL_VIEWS(find_coordinates)
+WINNOW_REFUSE_DUAL_VIEWS(find_indices)
+WINNOW_REFUSE_DUAL_VIEWS(for_each_hit)
+WINNOW_REFUSE_DUAL_VIEWS(make_lists, <Named>)
+WINNOW_REFUSE_DUAL_VIEWS(make_mask)
+WINNOW_REFUSE_DUAL_VIEWS(remove_if)
+
+}  // namespace winnow

@@ -31,8 +31,9 @@ concept BinNumber = std::integral<T> || std::is_enum_v<T>;
 template <class T>
 concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
 
+/// A `Kokkos::DualView` in the place of one fails to compile, and is told what to pass.
 template <class T>
-concept AnyView = Kokkos::is_view<T>::value;
+concept AnyView = !detail::RefusedDualView<T> && Kokkos::is_view<T>::value;
 
 template <class T>
 concept AnyBitMask = detail::is_bit_mask<T>;
@@ -52,7 +53,7 @@ concept IndexRange = detail::is_range_policy<T> || detail::is_md_range_policy<T>
 
 /// A functor that the call applies to items or indices, as opposed to an array of them.
 template <class T>
-concept Functor = (std::is_class_v<T> && !Source<T>) ||
+concept Functor = (std::is_class_v<T> && !Source<T> && !detail::AnyDualView<T>) ||
                   std::is_function_v<std::remove_pointer_t<T>>;
 
 /// One k for all segments, or one for each.

@@ -12,3 +12,13 @@
 #include <winnow/core/scratch.hpp>
 #include <winnow/core/skip_no_index.hpp>
 #include <winnow/core/targets.hpp>
+#include <winnow/detail/arguments/dual_views.hpp>
+
+namespace winnow {
+
+WINNOW_REFUSE_DUAL_VIEWS(arrays)
+WINNOW_REFUSE_DUAL_VIEWS(bin_edges)
+WINNOW_REFUSE_DUAL_VIEWS(growing)
+WINNOW_REFUSE_DUAL_VIEWS(targets)
+
+}  // namespace winnow

@@ -12,3 +12,19 @@
 #include <winnow/mpi/scatter_add.hpp>
 #include <winnow/mpi/smallest_k.hpp>
 #include <winnow/winnow.hpp>
+
+namespace winnow::mpi {
+
+WINNOW_REFUSE_DUAL_VIEWS(argmax)
+WINNOW_REFUSE_DUAL_VIEWS(argmin)
+WINNOW_REFUSE_DUAL_VIEWS(count_if)
+WINNOW_REFUSE_DUAL_VIEWS(exact_sum)
+WINNOW_REFUSE_DUAL_VIEWS(find_indices)
+WINNOW_REFUSE_DUAL_VIEWS(histogram)
+WINNOW_REFUSE_DUAL_VIEWS(kth_largest)
+WINNOW_REFUSE_DUAL_VIEWS(kth_smallest)
+WINNOW_REFUSE_DUAL_VIEWS(largest_k)
+WINNOW_REFUSE_DUAL_VIEWS(scatter_add)
+WINNOW_REFUSE_DUAL_VIEWS(smallest_k)
+
+}  // namespace winnow::mpi

@@ -8,3 +8,18 @@
 #include <winnow/select/per_row.hpp>
 #include <winnow/select/per_segment.hpp>
 #include <winnow/select/smallest_k.hpp>
+
+namespace winnow {
+
+WINNOW_REFUSE_DUAL_VIEWS(argmax)
+WINNOW_REFUSE_DUAL_VIEWS(argmin)
+WINNOW_REFUSE_DUAL_VIEWS(kth_largest)
+WINNOW_REFUSE_DUAL_VIEWS(kth_smallest)
+WINNOW_REFUSE_DUAL_VIEWS(largest_k)
+WINNOW_REFUSE_DUAL_VIEWS(largest_k_per_row)
+WINNOW_REFUSE_DUAL_VIEWS(largest_k_per_segment)
+WINNOW_REFUSE_DUAL_VIEWS(smallest_k)
+WINNOW_REFUSE_DUAL_VIEWS(smallest_k_per_row)
+WINNOW_REFUSE_DUAL_VIEWS(smallest_k_per_segment)
+
+}  // namespace winnow

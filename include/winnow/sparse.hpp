@@ -6,3 +6,10 @@
 #include <winnow/sparse/from_dense.hpp>
 #include <winnow/sparse/keep_largest.hpp>
 #include <winnow/winnow.hpp>
+
+namespace winnow::sparse {
+
+WINNOW_REFUSE_DUAL_VIEWS(assemble, <Named>)
+WINNOW_REFUSE_DUAL_VIEWS(from_dense, <Named>)
+
+}  // namespace winnow::sparse

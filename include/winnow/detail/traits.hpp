@@ -56,6 +56,25 @@ template <class... Traits>
 inline constexpr bool is_team_policy<Kokkos::TeamPolicy<Traits...>> = true;
 
 template <class T>
+concept AnyDualView = requires(const T& views) {
+  typename T::t_dev;
+  views.view_device();
+  views.view_host();
+};
+
+template <class T>
+struct DualViewCheck {
+  static_assert(!AnyDualView<T>,
+                "winnow: a DualView is two Views; pass its view_device() or view_host(), "
+                "whichever the execution space reaches");
+  static constexpr bool fails = AnyDualView<T>;
+};
+
+/// Asking this of a DualView is an error, so that no constraint can drop one in silence.
+template <class T>
+concept RefusedDualView = AnyDualView<T> && DualViewCheck<T>::fails;
+
+template <class T>
 inline constexpr bool is_bin_edges = requires {
   typename T::impl_edges_type;
 };

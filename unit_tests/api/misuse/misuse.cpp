@@ -1,6 +1,10 @@
 // Compiles as it is. With one of the macros defined, it must fail with that misuse's sentence.
 #include <winnow/winnow.hpp>
 
+#if defined(DUAL_VIEW)
+#include <Kokkos_DualView.hpp>
+#endif
+
 void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*>& values,
             const Kokkos::View<int*>& indices, const Kokkos::View<int>& count) {
 #if defined(CONST_OUTPUT)
@@ -30,6 +34,13 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<float*
   winnow::Accumulator(exec, Kokkos::View<float***>()).add(0, 0, 1);
 #elif defined(UNSIGNED_SKIP)
   winnow::bucket_by(exec, Kokkos::View<unsigned*>(), 3, winnow::skip_no_index);
+#elif defined(DUAL_VIEW)
+  Kokkos::DualView<int*> dual;
+  winnow::bincount(exec, winnow::find_indices(exec, dual), dual);
+  winnow::copy_if(exec, indices, winnow::growing(dual));
+  winnow::smallest_k(exec, values, values, dual);
+  winnow::make_lists<int>(exec, 3, KOKKOS_LAMBDA(int, winnow::ListWriter<int>&){}, dual, indices,
+                          count);
 #elif defined(HOST_SOURCE)
   winnow::argmin(exec, Kokkos::View<float*, Kokkos::HostSpace>());
 #elif defined(HOST_OUTPUT)
