@@ -92,7 +92,7 @@ void time_find_peers(Contest& contest, const Hits<T>& hits, const Output<int>& o
   contest.time(
       "atomic", [&] { hits.append_atomically(output.out, output.count); },
       [&] { return value_of(output.count) == hits.count; });
-  if constexpr (cub_peer::available) {
+  if constexpr (cub_peer::available_for<T>) {
     contest.time("cub",
                  cub_peer::find_indices(hits.values.data(), hits.n, hits.limit, output.out.data(),
                                         output.count.data()),
@@ -253,6 +253,7 @@ void add_compact_rows() {
   add_row("other-find-all", [](Contest& c) { find_row<float>(c, large, 1.5); });
   add_row("other-find-runs", [](Contest& c) { find_row<float>(c, large, 0.05, Pattern::in_runs); });
   add_row("other-find-int16", [](Contest& c) { find_row<std::int16_t>(c, large, 0.1); });
+  add_row("other-find-half", [](Contest& c) { find_row<Half>(c, large, 0.1); });
   add_row("other-find-unaligned", [](Contest& c) { unaligned_row<float>(c, large); });
   add_row("other-find-unaligned-bytes", [](Contest& c) { unaligned_row<std::uint8_t>(c, large); });
   add_row("other-find-left-20pct", [](Contest& c) { matrix_row<Left>(c, 9001, 7001, 0.2); });

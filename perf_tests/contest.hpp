@@ -13,6 +13,7 @@ namespace perf {
 
 using Exec = Kokkos::DefaultExecutionSpace;
 using Index = std::int64_t;
+using Half = Kokkos::Experimental::half_t;  ///< `float`, in a build for CPUs alone
 using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 
 template <class T>

@@ -12,6 +12,10 @@ inline constexpr bool available = true;
 inline constexpr bool available = false;
 #endif
 
+/// The calls are compiled for the built-in types alone.
+template <class T>
+inline constexpr bool available_for = available&& std::is_arithmetic_v<T>;
+
 template <class T>
 Contest::Run find_indices(const T* in, Index n, T limit, int* out, int* count);
 

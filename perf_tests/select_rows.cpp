@@ -76,7 +76,7 @@ void topk_row(Contest& contest, Index n, Index k, Pattern pattern = Pattern::ran
   contest.reset_with([] {});
   const Vector<T> peer_values("peer_values", k);
   const auto check_peer = [&] { return same_after_sorting(peer_values, values); };
-  if constexpr (cub_peer::available) {
+  if constexpr (cub_peer::available_for<T>) {
     const auto run = cub_peer::smallest_k(items.data(), n, k, peer_values.data(), indices.data());
     if (run) contest.time("cub", run, check_peer);
   }
@@ -172,6 +172,7 @@ void add_select_rows() {
           [](Contest& c) { topk_row<float>(c, large, 5000, Pattern::descending); });
   add_row("other-argmin-1e5", [](Contest& c) { argmin_row(c, 100'003); });
   add_row("other-topk-1e7", [](Contest& c) { topk_row<float>(c, 10'000'019, 37); });
+  add_row("other-topk-half", [](Contest& c) { topk_row<Half>(c, large, 100); });
 
   // Both sides of each switch between strategies.
   for (const Index n :
