@@ -70,7 +70,12 @@ void add_strategy_rows() {
               [](Tuning& t) { t.lists.winners_worth_launches = never; });
   add_per_row<Kokkos::LayoutLeft>("staging", 4096, 32, no_staging);
   add_per_row<Kokkos::LayoutLeft>("copy", 65536, on_gpu ? 1024 : 2000, no_copy);
-  if (!on_gpu) return;
+  if (!on_gpu) {
+    add_per_row<Kokkos::LayoutLeft>("sweep", 640, 8,
+                                    [](Tuning& t) { t.lists.most_swept_winners = 0; });
+    add_per_row("best", 640, 1, [](Tuning& t) { t.lists.keeps_one_best = false; });
+    return;
+  }
 
   add_whole_source("sieve", 30'000, 64, [](Tuning& t) { t.select.most_sieved = 0; });
   add_whole_source("ranking", 1'000'000, 4000,

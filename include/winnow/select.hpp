@@ -14,13 +14,19 @@
 namespace winnow {
 
 WINNOW_REFUSE_DUAL_VIEWS(argmax)
+WINNOW_REFUSE_DUAL_VIEWS(argmax_along)
+WINNOW_REFUSE_DUAL_VIEWS(argmax_per_segment)
 WINNOW_REFUSE_DUAL_VIEWS(argmin)
+WINNOW_REFUSE_DUAL_VIEWS(argmin_along)
+WINNOW_REFUSE_DUAL_VIEWS(argmin_per_segment)
 WINNOW_REFUSE_DUAL_VIEWS(kth_largest)
 WINNOW_REFUSE_DUAL_VIEWS(kth_smallest)
 WINNOW_REFUSE_DUAL_VIEWS(largest_k)
+WINNOW_REFUSE_DUAL_VIEWS(largest_k_along)
 WINNOW_REFUSE_DUAL_VIEWS(largest_k_per_row)
 WINNOW_REFUSE_DUAL_VIEWS(largest_k_per_segment)
 WINNOW_REFUSE_DUAL_VIEWS(smallest_k)
+WINNOW_REFUSE_DUAL_VIEWS(smallest_k_along)
 WINNOW_REFUSE_DUAL_VIEWS(smallest_k_per_row)
 WINNOW_REFUSE_DUAL_VIEWS(smallest_k_per_segment)
 

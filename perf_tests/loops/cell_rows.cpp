@@ -95,7 +95,7 @@ void csr_row(Contest& contest, const Particles& particles) {
   contest.reset_with([&] { Kokkos::deep_copy(indices, 0); });
   contest.time("winnow", sort, check);
   auto tuning = winnow::detail::default_tuning(winnow::detail::device_info(Exec()));
-  tuning.partition.most_tickets_per_bucket = 0;
+  tuning.partition.counts_buckets = false;
   const winnow::detail::ScopedTuning by_digits(tuning);
   contest.time("winnow by digits", sort, check);
 }

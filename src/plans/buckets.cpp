@@ -6,12 +6,19 @@ BucketsPlan plan(const BucketsProblem& problem, const DeviceInfo& device, const 
   const PartitionTuning& limits = tuning.partition;
   const int widest = device.is_cpu() ? tuned::cpu_partition_bits : tuned::team_partition_bits;
   if (problem.buckets <= 1 << widest) return {BucketStrategy::one_pass};
-  const bool has_short_buckets = problem.keys <= limits.most_tickets_per_bucket * problem.buckets &&
-                                 problem.buckets <= limits.most_buckets_per_ticket * problem.keys;
-  if (!device.has_forward_progress || !has_short_buckets || problem.keys > 1 << ticketed_index_bits)
+  const index_t n = problem.keys;
+  if (!limits.counts_buckets || problem.buckets > limits.most_buckets_per_key * n)
+    return {BucketStrategy::digits};
+  if (problem.runs_at_once && n <= highest<int>) {
+    const index_t workers = clamp(n / limits.least_words_per_worker, 1, device.threads());
+    return {BucketStrategy::windows, static_cast<int>(workers),
+            max(n / limits.keys_per_jump, limits.most_cached_jumps)};
+  }
+  if (!device.has_forward_progress || n > limits.most_tickets_per_bucket * problem.buckets ||
+      n > 1 << ticketed_index_bits)
     return {BucketStrategy::digits};
   constexpr TeamShape team = tuned::small_partition_team;
-  const index_t tiles = ceil_div(problem.keys, team.size * tuned::partitioned_per_thread);
+  const index_t tiles = ceil_div(n, team.size * tuned::partitioned_per_thread);
   return {BucketStrategy::tickets, static_cast<int>(min(tiles, device.resident_teams(team)))};
 }
 

@@ -24,13 +24,8 @@ class ListPlanner {
 
     const Routing routing = route({rows.rows * rows.length, rows.rows, rows.k, 0},
                                   tuning_.warp_row_shares, longest_lane_row(rows.k, is_columnar));
-    if (rows.k == 1 && tuning_.keeps_one_best && rows.length <= longest_task) {
-      const bool fills_lanes = rows.rows * tuning_.threads_per_best_lane >= device_.threads();
-      if ((is_columnar && fills_lanes) || rows.length <= tuning_.longest_best_by_lane)
-        return {RowStrategy::best_by_lanes};
-      if (!is_columnar && device_.has_warps() && routing.to_warp(rows.whole(0)))
-        return {RowStrategy::best_by_warps};
-    }
+    if (const auto unbuffered = plan_without_buffers(rows, is_columnar, routing))
+      return *unbuffered;
     if (routing.to_lane(rows.whole(0))) return {RowStrategy::lanes, routing};
 
     const index_t copied = is_columnar ? rows_per_copy(rows) : 0;
@@ -83,6 +78,24 @@ class ListPlanner {
   }
 
  private:
+  std::optional<RowsPlan> plan_without_buffers(const Rows& rows, bool is_columnar,
+                                               const Routing& routing) const {
+    if (rows.length > longest_task) return {};
+    const index_t band = rows.rows / device_.threads() / word_bits * word_bits;
+    if (device_.is_cpu() && is_columnar && rows.k <= tuning_.most_swept_winners && band > 0) {
+      RowsPlan swept{RowStrategy::swept};
+      swept.rows_per_band = min(band, tuned::most_swept_rows);
+      return swept;
+    }
+    if (rows.k != 1 || !tuning_.keeps_one_best) return {};
+    const bool fills_lanes = rows.rows * tuning_.threads_per_best_lane >= device_.threads();
+    if ((!device_.is_cpu() && is_columnar && fills_lanes) ||
+        rows.length <= tuned::longest_best_by_lane)
+      return RowsPlan{RowStrategy::best_by_lanes};
+    if (is_columnar || !routing.to_warp(rows.whole(0))) return {};
+    return RowsPlan{device_.has_warps() ? RowStrategy::best_by_warps : RowStrategy::best_by_lanes};
+  }
+
   index_t longest_lane_row(index_t k, bool is_columnar) const {
     if (k > tuned::most_inserted) return 0;
     const index_t length = k <= tuned::most_inserted / 2 ? tuning_.longest_lane_row
@@ -206,6 +219,27 @@ RowsPlan plan(const RowsProblem& problem, const DeviceInfo& device, const Tuning
 
 SegmentsPlan plan(const SegmentsProblem& problem, const DeviceInfo& device, const Tuning& tuning) {
   return ListPlanner(problem.traits, device, tuning).plan_segments(problem.bounds);
+}
+
+SegmentBestsPlan plan(const SegmentBestsProblem& problem, const DeviceInfo& device,
+                      const Tuning& tuning) {
+  const ListTuning& limits = tuning.lists;
+  const index_t teams = device.resident_teams(tuned::best_item_team);
+  const index_t warps_per_team = device.team_size(tuned::best_item_team) / device.lanes;
+  const index_t share = problem.items / (limits.segment_pieces_per_team * teams * warps_per_team);
+  // An owner then reads no more of the slices' bests than a slice has items.
+  const int balanced_bits = bit_width(problem.items) / 2;
+  const int bits = min(max(bit_width(max(share, limits.items_per_warp - 1)), balanced_bits),
+                       bit_width(longest_task / 8));
+  const index_t slices = problem.segments == 0 ? 0 : ceil_div(problem.items, index_t{1} << bits);
+  const index_t checking = problem.segments / limits.items_per_warp;
+  const index_t mean_length = max(problem.items / max(problem.segments, 1), 1);
+  const index_t most_per_warp = device.is_cpu() ? limits.items_per_warp : device.lanes;
+  return {bits, slices,
+          static_cast<int>(clamp(max(ceil_div(slices, warps_per_team), checking), 1, teams)),
+          mean_length <= tuned::longest_best_by_lane && !device.is_cpu()
+              ? most_per_warp
+              : clamp(limits.items_per_warp / mean_length, 1, most_per_warp)};
 }
 
 TasksPlan plan(const TasksProblem& problem, const DeviceInfo& device, const Tuning& tuning) {

@@ -1,6 +1,7 @@
 #include "support.hpp"
 
 #include <winnow/accumulate.hpp>
+#include <winnow/compact.hpp>
 
 namespace test {
 
@@ -13,6 +14,8 @@ SPACE_TEST("enums are bins, and skip_no_index leaves out those of -1") {
   const auto values = to_view<TestType>(std::vector<double>{4, 8, 2, 1});
   CHECK(to_vector(winnow::bincount(exec, species, 3, winnow::skip_no_index)) == Indices{1, 2, 0});
   CHECK_THROWS_AS(winnow::bincount(exec, species, 1, winnow::skip_no_index), std::out_of_range);
+  CHECK(to_vector(winnow::bucket_by(exec, species, 3, winnow::skip_no_index).indices) ==
+        Indices{2, 0, 3, 1});
 
   const Vector<double, TestType> totals("totals", 3);
   const auto rejected = scalar<TestType>(77);

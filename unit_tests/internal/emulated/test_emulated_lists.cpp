@@ -39,9 +39,9 @@ TEST_CASE("rows by lanes") {
 
 TEST_CASE("the one best of each row, by lanes and by warps") {
   for (const Kind kind : kinds) {
-    CHECK(check_rows({}, 300, 37, 1, kind).has("select::row_best"));
-    CHECK(check_rows({}, 9, 1101, 1, kind).has("select::row_best"));
-    CHECK(check_rows<Kokkos::LayoutLeft>({}, 400, 70, 1, kind).has("select::row_best"));
+    CHECK(check_rows({}, 300, 37, 1, kind).has("select::row_bests"));
+    CHECK(check_rows({}, 9, 1101, 1, kind).has("select::row_bests"));
+    CHECK(check_rows<Kokkos::LayoutLeft>({}, 400, 70, 1, kind).has("select::row_bests"));
   }
 }
 
@@ -126,6 +126,19 @@ TEST_CASE("segments by lanes, warps, teams and pieces in one call") {
     CHECK(kernels.has("select::warp_tasks"));
     CHECK(kernels.count("select::team_tasks") == 2);
   }
+
+  Indices expected;
+  for (std::size_t s = 0; s < lengths.size(); ++s) {
+    const Indices best =
+        serial_winners(items, {offsets[s], offsets[s + 1]}, [](Index) { return 1; });
+    expected.push_back(best.empty() ? winnow::no_index : best[0]);
+  }
+  const Kernels kernels = Emulation().run([&] {
+    const auto best =
+        winnow::argmin_per_segment(Host(), to_view<Host>(offsets), to_view<Host>(items));
+    CHECK(identical(to_vector(best.indices), expected));
+  });
+  CHECK(kernels.has("select::segment_bests"));
 }
 
 }  // namespace test

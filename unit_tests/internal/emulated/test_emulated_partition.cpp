@@ -24,7 +24,7 @@ Kernels check_sort(const Emulation& emulation, const std::vector<int>& keys, int
 Kernels check_partition(Index n, int buckets, Index shared_kib) {
   Emulation emulation{small_gpu(shared_kib)};
   emulation.tuning.partition.runs_per_team = 1;
-  emulation.tuning.partition.most_tickets_per_bucket = 0;
+  emulation.tuning.partition.counts_buckets = false;
   return check_sort(emulation, random_items<int>(n, 0, buckets - 1), buckets);
 }
 

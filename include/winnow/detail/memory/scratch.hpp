@@ -50,6 +50,19 @@ class SpareScratch {
   std::optional<Scratch<T, Exec>> memory_;
 };
 
+/// A zero from which the CPU threads of one launch claim their parts.
+template <class Exec>
+class PartCounter : public Scratch<index_t, Exec> {
+ public:
+  explicit PartCounter(const Exec& exec) : Scratch<index_t, Exec>(exec, 1) {
+    if constexpr (runs_at_once<Exec>) {
+      *this->data() = 0;
+    } else {
+      launch_range(exec, "winnow::start_parts", 1, Fill<index_t>{this->data(), 0});
+    }
+  }
+};
+
 /// One value that a kernel writes straight into host memory, so that reading it needs no copy.
 template <class T, class Exec>
 class Readback {

@@ -89,33 +89,12 @@ struct AxisLoads {
   index_t stride = items.strides[rows.axis];
 
   KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(const Point<2>& at) const {
-    return items.data + offset_of(rows.locate(at[0], at[1]), items.strides);
+    return items.cursor_at(rows.locate(at[0], at[1]));
   }
-  KOKKOS_FORCEINLINE_FUNCTION T after(Cursor cursor, index_t step) const {
+  KOKKOS_FORCEINLINE_FUNCTION const T& after(Cursor cursor, index_t step) const {
     return cursor[step * stride];
   }
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Point<2>& at) const { return *cursor_at(at); }
-};
-
-template <class ItemAt>
-concept HasCursor = requires {
-  typename std::remove_cvref_t<ItemAt>::Cursor;
-};
-
-/// Finding a row takes divisions, so that is done once for all of its items.
-template <HasCursor ItemAt>
-struct ItemsAlongRow<ItemAt, 2> {
-  static constexpr bool only_reads = OnlyReads<ItemAt>;
-
-  ItemAt item_at;
-  typename std::remove_cvref_t<ItemAt>::Cursor start;
-
-  KOKKOS_FORCEINLINE_FUNCTION ItemsAlongRow(const ItemAt& whole, const Point<2>& first)
-      : item_at(whole), start(whole.cursor_at(first)) {}
-
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Point<1>& step) const {
-    return item_at.after(start, step[0]);
-  }
 };
 
 /// For a computed source, numbers in the order of its evaluation.

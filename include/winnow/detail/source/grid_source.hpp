@@ -17,7 +17,15 @@ struct StridedItems {
   Point<Rank> strides;
 
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Point<Rank>& point) const {
-    return data[offset_of(point, strides)];
+    return *cursor_at(point);
+  }
+
+  using Cursor = const T*;
+  KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(const Point<Rank>& point) const {
+    return data + offset_of(point, strides);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const T& after(Cursor cursor, index_t step) const {
+    return cursor[step * strides[Rank - 1]];
   }
 };
 

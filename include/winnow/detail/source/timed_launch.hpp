@@ -76,12 +76,7 @@ void launch_timed(const Exec& exec, const char* label, TurnCount turns, Timings*
                   const Body& body) {
   const CostTuning tuning = current_tuning(device_info(exec)).costs;
   if constexpr (is_cpu<Exec>) {
-    const Scratch<index_t, Exec> taken(exec, 1);
-    if constexpr (runs_at_once<Exec>) {
-      *taken.data() = 0;
-    } else {
-      launch_range(exec, "winnow::start_parts", 1, Fill<index_t>{taken.data(), 0});
-    }
+    const PartCounter<Exec> taken(exec);
     const index_t threads =
         min<index_t>(exec.concurrency(), ceil_div(turns.most, tuned::least_items_per_part));
     launch_range(

@@ -21,7 +21,15 @@ inline constexpr TeamShape wide_warp_task_team{128, 5};
 inline constexpr int least_warp_buffer = 256;
 
 /// Rows: strategy-best-by-lanes, strategy-best-by-warps.
-inline constexpr TeamShape row_best_team{128, 8};
+inline constexpr TeamShape best_item_team{128, 8};
+
+/// The longest list whose one best a GPU thread finds alone. Row: strategy-best-by-lanes-short.
+inline constexpr int longest_best_by_lane = 64;
+
+/// The rows of a sweep, which are a kilobyte of floats from each column, and how far it asks ahead.
+/// Row: host-along-1-of-320-axis-0.
+inline constexpr int most_swept_rows = 256;
+inline constexpr int swept_columns_ahead = 4;
 
 /// A warp takes short tasks with about this many items together, and asks for them all at once.
 /// Row: other-per-segment-300.
@@ -93,12 +101,14 @@ inline constexpr int places_per_thread = IsSerial ? 8 : 2;
 struct ListTuning {
   bool on_cpu;
 
-  /// Whether a k of 1 goes without buffers. A thread then takes a short row, or any column-major
-  /// one if there is a row for one resident thread in so many. Rows: strategy-best-by-lanes,
+  /// Whether a k of 1 goes without buffers. A GPU thread then takes a column-major row of any
+  /// length, if there is a row for one resident thread in so many. Rows: strategy-best-by-lanes,
   /// strategy-best-by-warps.
-  bool keeps_one_best = !on_cpu;
-  index_t longest_best_by_lane = 64;
+  bool keeps_one_best = true;
   int threads_per_best_lane = 8;
+
+  /// The largest k of a sweep. It may not be raised. Row: host-strategy-sweep.
+  index_t most_swept_winners = tuned::most_inserted;
 
   /// The longest row of one GPU thread, whose time grows with k: for a k of up to 8, and above.
   /// Rows: strategy-lanes, sweep-rows-256-8, sweep-rows-257-8, sweep-rows-170-12,

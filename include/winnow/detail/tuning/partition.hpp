@@ -23,6 +23,9 @@ inline constexpr int cpu_partition_bits = 11;
 template <class Exec>
 inline constexpr int widest_digit = is_cpu<Exec> ? cpu_partition_bits : team_partition_bits;
 
+/// A key jumps if its bucket is this far from the one before. Row: host-bucket-4000.
+inline constexpr index_t near_buckets = 1024;
+
 /// The atomics that a thread has in flight. Row: cells-1e7.
 inline constexpr int tickets_per_thread = 4;
 
@@ -37,10 +40,19 @@ struct PartitionTuning {
   /// The words that repay a worker's counters. Row: bucket-27-1e5.
   index_t least_words_per_worker = on_cpu ? 4096 : 64;
 
-  /// Putting a bucket in order takes the square of its length, and each bucket takes a counter.
-  /// Rows: cells-1e6, other-cells-1e7-60-each.
+  /// Whether bucket_by may keep a counter per bucket, for so many buckets per key.
+  /// Rows: cells-1e6, other-cells-1e7-1-each.
+  bool counts_buckets = true;
+  index_t most_buckets_per_key = 2;
+
+  /// Putting a bucket's tickets in order takes the square of their number.
+  /// Row: other-cells-1e7-60-each.
   index_t most_tickets_per_bucket = 64;
-  index_t most_buckets_per_ticket = 2;
+
+  /// A key that jumps misses a CPU's caches, unless all keys are so few that they fit.
+  /// Row: host-cells-1e7-shuffled.
+  index_t keys_per_jump = 2;
+  index_t most_cached_jumps = 1 << 19;
 };
 
 }  // namespace winnow::detail

@@ -11,7 +11,9 @@ struct BucketNumbers {
   std::uint32_t count;
   std::uint32_t bad;
 
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t of(index_t key) const {
+  template <class Key>
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t of(Key number) const {
+    const auto key = static_cast<index_t>(number);
     return is_below(key, count) ? static_cast<std::uint32_t>(key) : key == no_index ? count : bad;
   }
 };
@@ -24,6 +26,18 @@ struct BucketOffsets {
   KOKKOS_FORCEINLINE_FUNCTION void store(index_t bucket, index_t first) const {
     if (bucket <= numbers.count) offsets.store(bucket, first);
     if (bucket == numbers.count) listed.store(0, first);
+  }
+};
+
+/// The first slots of buckets, from scans of chunks of them and one of the chunks' totals.
+struct ChunkedFirsts {
+  static constexpr int chunk = tuned::plain_team.size * tuned::scanned_per_thread;
+
+  int* in_chunk;
+  int* of_chunks;
+
+  KOKKOS_FORCEINLINE_FUNCTION int operator[](index_t bucket) const {
+    return of_chunks[bucket / chunk] + in_chunk[bucket];
   }
 };
 
@@ -46,7 +60,8 @@ struct StoreOffsets {
     out.offsets.store(bucket, first);
     if (bucket != out.offsets.numbers.bad) return;
     const index_t bad_bins = out.indices.size - first;
-    out.report.write(bad_bins == 0 ? BadBins{} : BadBins::like(keys(out.indices[first]), bad_bins));
+    out.report.write(
+        bad_bins == 0 ? BadBins{} : BadBins::like(bin_integer(keys(out.indices[first])), bad_bins));
   }
 };
 

@@ -18,7 +18,7 @@ struct BucketAndIndex {
 
   KOKKOS_FORCEINLINE_FUNCTION Word operator()(const Point<1>& item) const {
     const auto index = static_cast<Word>(item[0]) & ((Word{1} << index_bits) - 1);
-    return static_cast<Word>(numbers.of(static_cast<index_t>(keys(item[0])))) << index_bits | index;
+    return static_cast<Word>(numbers.of(keys(item[0]))) << index_bits | index;
   }
 };
 
@@ -168,9 +168,19 @@ struct StoreBucket {
   std::uint32_t* buckets;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(index_t item) const {
-    buckets[item] = numbers.of(static_cast<index_t>(keys(item)));
+    buckets[item] = numbers.of(keys(item));
   }
 };
+
+template <class Exec, class Keys, class Index>
+void sort_higher_digits(const Exec& exec, const Keys& keys, const DigitPasses<Index>& passes,
+                        const Buckets<Index>& out) {
+  for (int digit = 1; digit < passes.digits; ++digit) {
+    const FlatSource<std::uint64_t> words{passes.written_by(digit - 1), out.indices.size};
+    partition(exec, passes.pass(digit, words));
+  }
+  store_offsets(exec, keys, out, passes.firsts());
+}
 
 /// A pass can write to only so many buckets at once, so more take a pass per digit. A pass reads
 /// its words twice, so keys that are not contiguous are stored first.
@@ -188,9 +198,7 @@ void bucket_by_digits(const Exec& exec, const Keys& keys, const Buckets<Index>& 
                  StoreBucket<Keys>{keys, numbers, passes.stored_buckets()});
     partition(exec, passes.pass(0, passes.stored_for(0)));
   }
-  for (int digit = 1; digit < passes.digits; ++digit)
-    partition(exec, passes.pass(digit, FlatSource<std::uint64_t>{passes.written_by(digit - 1), n}));
-  store_offsets(exec, keys, out, passes.firsts());
+  sort_higher_digits(exec, keys, passes, out);
 }
 
 }  // namespace winnow::detail

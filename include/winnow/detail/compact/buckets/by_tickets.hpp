@@ -19,8 +19,6 @@ struct TicketState {
 };
 
 struct Tickets {
-  static constexpr int chunk = tuned::plain_team.size * tuned::scanned_per_thread;
-
   index_t keys;
   BucketOffsets offsets;
   TicketState* state;
@@ -28,12 +26,7 @@ struct Tickets {
   std::uint8_t* tickets;
   std::uint32_t* placed;  ///< per slot: a ticket above an index; a zero follows the last
   int* counts;            ///< per bucket, zero before and after a sort
-  int* firsts_in_chunk;
-  int* chunk_firsts;
-
-  KOKKOS_FORCEINLINE_FUNCTION int first_of(index_t bucket) const {
-    return chunk_firsts[bucket / chunk] + firsts_in_chunk[bucket];
-  }
+  ChunkedFirsts firsts;
 };
 
 template <AnyTeam Team, class Keys>
@@ -55,9 +48,10 @@ struct DrawTicketsKernel {
     for (std::uint32_t& bucket : buckets) bucket = no_bucket;
     BadBins bad_bins;
     visit_batch<Shape>(keys, {first, sort.keys - first}, [&](int j, auto key) {
-      buckets[j] = sort.offsets.numbers.of(static_cast<index_t>(key));
+      buckets[j] = sort.offsets.numbers.of(key);
       sort.buckets[first + Shape::offset(j)] = buckets[j];
-      if (buckets[j] == sort.offsets.numbers.bad) bad_bins = BadBins::like(key, bad_bins.count + 1);
+      if (buckets[j] == sort.offsets.numbers.bad)
+        bad_bins = BadBins::like(bin_integer(key), bad_bins.count + 1);
     });
     if (team.votes(has_seen_crowd) == 0) draw(first, buckets);
     report.gather(team, bad_bins, &sort.state->bad_bins, true);
@@ -97,17 +91,18 @@ struct ScanTicketsKernel {
   Tickets sort;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    const index_t first = index_t{team.index()} * Tickets::chunk;
-    const Range own{first, min(first + Tickets::chunk, index_t{sort.offsets.numbers.bad} + 1)};
+    const index_t first = index_t{team.index()} * ChunkedFirsts::chunk;
+    const Range own{first,
+                    min(first + ChunkedFirsts::chunk, index_t{sort.offsets.numbers.bad} + 1)};
     const int in_chunk = scan_counts(
         team, own, 0, [&](index_t bucket) { return sort.counts[bucket]; },
         [&](index_t bucket, int before) {
-          sort.firsts_in_chunk[bucket] = before;
+          sort.firsts.in_chunk[bucket] = before;
           sort.counts[bucket] = 0;
         });
-    if (team.rank() == 0) sort.chunk_firsts[team.index()] = in_chunk;
+    if (team.rank() == 0) sort.firsts.of_chunks[team.index()] = in_chunk;
     if (is_last_team(team, &sort.state->arrived))
-      scan_in_place(team, sort.chunk_firsts, team.count());
+      scan_in_place(team, sort.firsts.of_chunks, team.count());
   }
 };
 
@@ -119,11 +114,11 @@ struct PlaceByTicket {
     if (sort.state->is_crowded != 0) return;
     if (at < sort.keys) {
       const std::uint32_t ticket = sort.tickets[at];
-      sort.placed[sort.first_of(sort.buckets[at]) + ticket] =
+      sort.placed[sort.firsts[sort.buckets[at]] + ticket] =
           ticket << ticketed_index_bits | static_cast<std::uint32_t>(at);
     }
     if (at == sort.keys) sort.placed[at] = 0;
-    if (at <= sort.offsets.numbers.count) sort.offsets.store(at, sort.first_of(at));
+    if (at <= sort.offsets.numbers.count) sort.offsets.store(at, sort.firsts[at]);
   }
 };
 
@@ -199,7 +194,7 @@ void bucket_by_tickets(const Exec& exec, const Keys& keys, const Buckets<Index>&
   using Draw = DrawTicketsKernel<Team, Keys>;
   const index_t n = out.indices.size;
   const index_t buckets = index_t{out.offsets.numbers.bad} + 1;
-  const auto chunks = static_cast<int>(ceil_div(buckets, Tickets::chunk));
+  const auto chunks = static_cast<int>(ceil_div(buckets, ChunkedFirsts::chunk));
   const ZeroedScratch<TicketState, Exec> state(exec, 1);
   const ZeroedScratch<int, Exec> counts(exec, buckets);
   const Scratch<int, Exec> firsts(exec, buckets + chunks);
@@ -215,8 +210,7 @@ void bucket_by_tickets(const Exec& exec, const Keys& keys, const Buckets<Index>&
                      reinterpret_cast<std::uint8_t*>(placed + n + 1),
                      placed,
                      counts.data(),
-                     firsts.data(),
-                     firsts.data() + buckets};
+                     {firsts.data(), firsts.data() + buckets}};
   Team::launch(exec, "winnow::bucket_by::tickets", static_cast<int>(ceil_div(n, Draw::Shape::span)),
                Draw{keys, sort, out.report});
   Team::launch(exec, "winnow::bucket_by::scan", chunks, ScanTicketsKernel<Team>{sort});

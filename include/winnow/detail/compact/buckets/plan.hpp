@@ -12,17 +12,20 @@ inline constexpr int tickets_per_bucket = 1 << (word_bits - ticketed_index_bits)
 struct BucketsProblem {
   index_t keys;
   index_t buckets;  ///< with those of skipped and of bad keys
+  bool runs_at_once = false;
 };
 
 enum class BucketStrategy {
   one_pass,  ///< one partition
   digits,    ///< a partition per digit
+  windows,   ///< a counter per thread and bucket, for the buckets that it meets
   tickets    ///< atomics, and then each bucket is put in order
 };
 
 struct BucketsPlan {
   BucketStrategy strategy;
-  int runs = 0;  ///< of the partitions that follow if the tickets run out
+  int runs = 0;  ///< of keys: one per window, or those of a partition after the tickets run out
+  index_t most_jumps = 0;  ///< with more, windows give way to digits
 };
 
 BucketsPlan plan(const BucketsProblem& problem, const DeviceInfo& device, const Tuning& tuning);

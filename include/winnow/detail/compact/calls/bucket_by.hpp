@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/compact/buckets/by_tickets.hpp>
+#include <winnow/detail/compact/buckets/by_windows.hpp>
 #include <winnow/detail/compact/padded.hpp>
 #include <winnow/detail/source/stored.hpp>
 
@@ -11,13 +12,17 @@ inline constexpr index_t most_buckets = highest<std::int32_t>;
 
 template <class Exec, class Keys, class Index>
 void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out) {
-  const BucketsPlan plan =
-      plan_for(exec, BucketsProblem{out.indices.size, index_t{out.offsets.numbers.bad} + 1});
+  const BucketsPlan plan = plan_for(
+      exec,
+      BucketsProblem{out.indices.size, index_t{out.offsets.numbers.bad} + 1, runs_at_once<Exec>});
   switch (plan.strategy) {
     case BucketStrategy::one_pass:
       return bucket_in_one_pass(exec, keys, out);
     case BucketStrategy::digits:
       return bucket_by_digits(exec, keys, out);
+    case BucketStrategy::windows:
+      if constexpr (runs_at_once<Exec>) return bucket_by_windows(exec, keys, out, plan);
+      break;
     case BucketStrategy::tickets:
       if constexpr (team_t<Exec, tuned::plain_team>::has_forward_progress)
         return bucket_by_tickets(exec, keys, out, plan.runs);
@@ -28,8 +33,8 @@ void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out) 
 
 template <bool Skips, class Exec, Source Keys>
 BucketNumbers check_buckets(const Call<Exec>& call, const Keys& keys, index_t buckets) {
-  static_assert(std::integral<item_t<Keys>>, "winnow::bucket_by: keys must be integers");
-  static_assert(!Skips || std::is_signed_v<item_t<Keys>>,
+  static_assert(BinNumber<item_t<Keys>>, "winnow::bucket_by: keys must be integers or enums");
+  static_assert(!Skips || std::is_signed_v<bin_integer_t<item_t<Keys>>>,
                 "winnow: skip_no_index needs keys of a signed type");
   require_in_range(call.name(), "the number of buckets", buckets, most_buckets);
   const auto count = static_cast<std::uint32_t>(buckets);

@@ -17,11 +17,12 @@ struct RowsProblem {
 };
 
 enum class RowStrategy {
-  best_by_lanes,  ///< for a k of 1, a GPU thread per row
+  best_by_lanes,  ///< for a k of 1, a thread per row
   best_by_warps,  ///< for a k of 1, a warp per row
   lanes,          ///< a GPU thread per row, with the winners in its registers
   warps,          ///< a warp or a CPU thread sieves each row
   teams,          ///< a team sieves each row, or each piece of a long one
+  swept,          ///< a CPU thread reads a band of column-major rows, and inserts their few winners
   staged,         ///< a team reads a band of column-major rows together, and each warp sieves one
   copied,         ///< column-major rows go to the teams through a row-major copy
   row_by_row      ///< each row is a whole source
@@ -32,7 +33,8 @@ struct RowsPlan {
   Routing routing{};   ///< of lanes and warps
   index_t pieces = 1;  ///< per row, for teams and staging
   index_t rows_per_copy = 0;
-  int staged_room = 0;  ///< the entries of each staged row's buffer
+  int staged_room = 0;        ///< the entries of each staged row's buffer
+  index_t rows_per_band = 0;  ///< of a sweep
 };
 
 RowsPlan plan(const RowsProblem& problem, const DeviceInfo& device, const Tuning& tuning);
@@ -60,6 +62,21 @@ struct SegmentsPlan {
 };
 
 SegmentsPlan plan(const SegmentsProblem& problem, const DeviceInfo& device, const Tuning& tuning);
+
+struct SegmentBestsProblem {
+  index_t items;
+  index_t segments;
+};
+
+struct SegmentBestsPlan {
+  int slice_bits;
+  index_t slices;
+  int slicing_teams;
+  index_t per_warp;  ///< the segments that a warp or a CPU thread takes together
+};
+
+SegmentBestsPlan plan(const SegmentBestsProblem& problem, const DeviceInfo& device,
+                      const Tuning& tuning);
 
 /// One launch of teams, each of which runs one task at a time.
 struct TasksProblem {

@@ -3,8 +3,9 @@
 
 #include <winnow/detail/select/by_radix.hpp>
 #include <winnow/detail/select/lists/insertion.hpp>
-#include <winnow/detail/select/lists/row_best.hpp>
+#include <winnow/detail/select/lists/row_bests.hpp>
 #include <winnow/detail/select/lists/staged_rows.hpp>
+#include <winnow/detail/select/lists/swept_rows.hpp>
 #include <winnow/detail/select/lists/team_tasks.hpp>
 #include <winnow/detail/select/lists/transpose.hpp>
 
@@ -78,10 +79,9 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
   rows.pieces = plan.pieces;
   switch (plan.strategy) {
     case RowStrategy::best_by_lanes:
-      if constexpr (!is_cpu<Exec>) return select_row_bests<Order, false>(exec, items, rows, out);
-      break;
+      return select_row_bests<Order, false>(exec, items, rows, out);
     case RowStrategy::best_by_warps:
-      if constexpr (team_t<Exec, tuned::row_best_team>::has_warps)
+      if constexpr (team_t<Exec, tuned::best_item_team>::has_warps)
         return select_row_bests<Order, true>(exec, items, rows, out);
       break;
     case RowStrategy::lanes:
@@ -93,6 +93,10 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
       return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, plan.routing, out);
     case RowStrategy::teams:
       return select_in_teams<Order>(exec, items, rows, out);
+    case RowStrategy::swept:
+      if constexpr (Items::may_be_columnar && is_cpu<Exec>)
+        return select_swept<Order>(exec, items, rows, plan.rows_per_band, out);
+      break;
     case RowStrategy::staged:
       if constexpr (Items::may_be_columnar && has_warp_buffers<warp_task_team_t<Exec, Order>>)
         return select_staged<Order>(exec, items, rows, plan.staged_room, out);

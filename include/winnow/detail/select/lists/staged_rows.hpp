@@ -85,10 +85,13 @@ struct StagedRowsKernel {
                                          const Task& columns, index_t first, int left) const {
     if constexpr (Team::is_serial) {
       const auto count = static_cast<int>(min(rows.rows - first_row, band));
+      cursor_t<decltype(items.item_at), 2> cursors[band];
+      for (int in_band = 0; in_band < count; ++in_band)
+        cursors[in_band] = cursor_of(first_row + in_band, columns);
       for (int column = 0; column < left; ++column) {
-        for (int in_band = 0; in_band < count; ++in_band) {
-          shared.tile[in_band][column] = piece_in_row(first_row + in_band, columns)(first + column);
-        }
+        for (int in_band = 0; in_band < count; ++in_band)
+          shared.tile[in_band][column] =
+              item_after(items.item_at, cursors[in_band], first + column);
       }
     } else {
       const int in_band = team.rank() % band;
@@ -104,11 +107,14 @@ struct StagedRowsKernel {
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION auto cursor_of(index_t row, const Task& task) const {
+    return cursor_at(items.item_at, Point<2>{{row, task.first_index}});
+  }
+
   /// The columns of `task` in any row.
   KOKKOS_FORCEINLINE_FUNCTION auto piece_in_row(index_t row, const Task& task) const {
     using Along = ItemsAlongRow<local_t<decltype(items.item_at)>, 2>;
-    return GridSource<T, 1, Along, false>{{{task.length}},
-                                          {items.item_at, {{row, task.first_index}}}};
+    return GridSource<T, 1, Along, false>{{{task.length}}, {items.item_at, cursor_of(row, task)}};
   }
 };
 

@@ -1,0 +1,80 @@
+// The one best item of a list, which needs no buffer: each thread keeps its best so far.
+#pragma once
+
+#include <winnow/detail/select/lists/task.hpp>
+#include <winnow/detail/source/batch.hpp>
+#include <winnow/detail/source/slice.hpp>
+
+namespace winnow::detail {
+
+/// Takes an item that comes after those that gave `best`, and so loses a tie.
+template <class Order>
+KOKKOS_FORCEINLINE_FUNCTION void keep_better(ListEntry<typename Order::Key>& best,
+                                             typename Order::Value value, index_t index) {
+  const typename Order::Key key = Order::key(value);
+  best = {key < best.key ? static_cast<std::uint32_t>(index) : best.index, min(key, best.key)};
+}
+
+/// By one thread, for a short list that is not empty. It goes backwards, so that a tie replaces the
+/// best; a NaN never does.
+template <class Order, class List>
+KOKKOS_FORCEINLINE_FUNCTION ListEntry<typename Order::Key> best_of_few(const List& list) {
+  typename Order::Value best = Order::value(Order::worst_number_key);
+  int index = -1;
+  WINNOW_UNROLL_TWICE
+  for (auto at = static_cast<int>(list.size()); at-- > 0;) {
+    const typename Order::Value value = list(at);
+    const bool replaces = no_worse<Order>(value, best);
+    best = replaces ? value : best;
+    index = replaces ? at : index;
+  }
+  if (index < 0) return {0, Order::worst_key};
+  return {static_cast<std::uint32_t>(index), Order::key(best)};
+}
+
+/// The best of the threads' candidates or entries, in all of them.
+template <AnyGroup Group, class Entry>
+KOKKOS_FORCEINLINE_FUNCTION Entry best_in_group(const Group& group, Entry own) {
+  using Index = std::make_unsigned_t<decltype(own.index)>;
+  const auto key = group.least(own.key);
+  own.index = group.least(own.key == key ? static_cast<Index>(own.index) : Index{highest<Index>});
+  own.key = key;
+  return own;
+}
+
+template <AnyTeam Team, AnyGroup Group, class List>
+using list_batch_t = BatchShape<batch_shape_t<Team, List>::count,
+                                Team::is_serial ? 1 : List::gpu_group, Group::size>;
+
+/// By a warp or a single lane of Team, for a list of 1 to `longest_task` items. A CPU thread first
+/// filters each batch, which vectorises.
+template <AnyTeam Team, class Order, AnyGroup Group, class List>
+KOKKOS_FORCEINLINE_FUNCTION ListEntry<typename Order::Key> best_of(const Group& group,
+                                                                   const List& list) {
+  using T = typename Order::Value;
+  using Shape = list_batch_t<Team, Group, List>;
+  ListEntry<typename Order::Key> best{static_cast<std::uint32_t>(group.rank() * Shape::group),
+                                      highest<typename Order::Key>};
+  WINNOW_DO_NOT_UNROLL
+  for (index_t first = best.index; first < list.size(); first += Shape::span) {
+    const BatchStart start{first, list.size() - first};
+    if (!Team::is_serial || first == 0) {
+      visit_batch<Shape>(list, start, [&](int j, T value) {
+        keep_better<Order>(best, value, first + Shape::offset(j));
+      });
+    } else if constexpr (Team::is_serial) {
+      if (best.key == Order::best_key) break;
+      const auto limit = Order::quick_limit(best.key - 1);
+      const auto is_better = [&](T value, index_t) { return Order::quick_key(value) <= limit; };
+      T buffer[Shape::count];
+      const T* items = nullptr;
+      will_read_ahead<Shape>(list, start);
+      for (auto bits = test_batch<Shape>(list, start, is_better, buffer, items); bits != 0;
+           bits &= bits - 1)
+        keep_better<Order>(best, items[lowest_bit(bits)], first + lowest_bit(bits));
+    }
+  }
+  return best_in_group(group, best);
+}
+
+}  // namespace winnow::detail
