@@ -46,6 +46,7 @@ add_library(winnow src/backend/cpu_info.cpp src/backend/cuda_sort.cpp src/backen
                    src/footprint.cpp src/scratch_pool.cpp src/tuning.cpp src/plans/accumulate.cpp
                    src/plans/compact.cpp src/plans/lists.cpp src/plans/partition.cpp
                    src/plans/scatter.cpp src/plans/select.cpp src/plans/costs.cpp src/costs.cpp
+                   src/plans/quantiles.cpp src/quantiles.cpp
                    src/operators.cpp src/scatter_errors.cpp src/layout.cpp)
 add_library(Winnow::winnow ALIAS winnow)
 # Most of these files take less time to compile than Kokkos's headers do.

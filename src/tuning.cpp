@@ -17,7 +17,8 @@ CostTuning& default_cost_tuning() {
 
 Tuning default_tuning(const DeviceInfo& device) {
   const bool on_cpu = device.is_cpu();
-  return {{on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, default_cost_tuning()};
+  return {{on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, {on_cpu}, default_cost_tuning(),
+          {on_cpu}};
 }
 
 ScopedTuning::ScopedTuning(const Tuning& tuning) : tuning_(tuning), outer_(scoped_tuning) {

@@ -9,6 +9,7 @@
 #include <winnow/mpi/find.hpp>
 #include <winnow/mpi/histogram.hpp>
 #include <winnow/mpi/kth_smallest.hpp>
+#include <winnow/mpi/quantiles.hpp>
 #include <winnow/mpi/scatter_add.hpp>
 #include <winnow/mpi/smallest_k.hpp>
 #include <winnow/winnow.hpp>

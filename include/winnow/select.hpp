@@ -7,4 +7,5 @@
 #include <winnow/select/kth_smallest.hpp>
 #include <winnow/select/per_row.hpp>
 #include <winnow/select/per_segment.hpp>
+#include <winnow/select/quantiles.hpp>
 #include <winnow/select/smallest_k.hpp>

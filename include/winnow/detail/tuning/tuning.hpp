@@ -8,6 +8,7 @@
 #include <winnow/detail/tuning/costs.hpp>
 #include <winnow/detail/tuning/lists.hpp>
 #include <winnow/detail/tuning/partition.hpp>
+#include <winnow/detail/tuning/quantiles.hpp>
 #include <winnow/detail/tuning/scatter.hpp>
 #include <winnow/detail/tuning/select.hpp>
 
@@ -21,6 +22,7 @@ struct Tuning {
   AccumulateTuning accumulate;
   ScatterTuning scatter;
   CostTuning costs;
+  QuantileTuning quantiles;
 };
 
 /// The numbers that suit a device.
