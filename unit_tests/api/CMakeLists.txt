@@ -8,6 +8,7 @@ winnow_add_tests(grouping compact/append_queue compact/bit_mask compact/bucket_b
 winnow_add_tests(particles compact/make_lists compact/slot_counter core/skip_no_index)
 winnow_add_tests(layouts core/layouts)
 winnow_add_tests(selection select/select select/select_types select/select_sampled select/best_k)
+winnow_add_tests(quantiles select/quantiles)
 winnow_add_tests(lists select/per_row select/per_segment)
 winnow_add_tests(list_sources select/per_row_sources)
 winnow_add_tests(sums accumulate/scatter_add accumulate/scatter accumulate/accumulator)
@@ -22,13 +23,13 @@ winnow_repeat_tests(THREADS 1 TESTS select scatter_add exact accumulator)
 winnow_repeat_tests(THREADS 7 TESTS find append_queue bucket_by select select_sampled per_row
                     per_segment best_k scatter_add scatter_kinds accumulator exact
                     scatter_targets scatter_policies fixed_point few_items removal make_lists
-                    slot_counter)
+                    slot_counter quantiles)
 winnow_repeat_tests(THREADS 1 2 7 ONLY ties
                     TESTS select select_sampled per_row_sources per_segment best_k scatter_kinds)
 
 winnow_repeat_unstored(predicates find copy_if removal filter_segments narrow_sources bit_mask
                        bucket_by layouts select per_row_sources per_segment scatter_add exact
-                       overflow histogram)
+                       overflow histogram quantiles)
 
 # These reach each strategy for large inputs.
 winnow_imitate_gpus(find copy_if layouts bucket_by append_queue select select_types select_sampled

@@ -82,6 +82,11 @@ SPACE_TEST("selection tells subnormal numbers apart, under fast math") {
   }
 }
 
+SPACE_TEST("quantiles round as NumPy's do, under fast math") {
+  const auto items = to_view<TestType, double>({0.7, 0.1});
+  CHECK(identical(winnow::quantiles(TestType(), items, {0.3, 0.7}), {0.28, 0.5199999999999999}));
+}
+
 // A CPU never chooses rounds by itself.
 SPACE_TEST("rounds of a selection tell zeros and subnormal numbers apart, under fast math") {
   constexpr Index columns = 50'000;

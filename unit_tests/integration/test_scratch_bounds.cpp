@@ -1,5 +1,6 @@
 // No call takes more scratch than the docs say.
 #include "support.hpp"
+#include "tuning_support.hpp"
 
 #include <winnow/winnow.hpp>
 
@@ -46,6 +47,15 @@ SPACE_TEST("selection needs at most 64 bytes per winner, 2% of the input, and 16
     return std::size_t(64 * winners + n * 4 / 50 + (16 << 20));
   };
   CHECK(scratch_of([&] { winnow::kth_smallest(exec, items, n / 2); }) <= bound(0));
+  std::vector<double> fractions(16);
+  for (int at = 0; at < 16; ++at) fractions[at] = (at + 1) / 17.0;
+  CHECK(scratch_of([&] {
+          // The values that a first call stores to time the function come on top of this bound.
+          auto tuning = default_tuning<TestType>();
+          tuning.costs = never_storing;
+          const winnow::detail::ScopedTuning untimed(tuning);
+          winnow::quantiles(exec, items, fractions);
+        }) <= bound(0));
   const auto offsets = to_view<TestType, Index>({0, 9, n / 3, n});
   for (const Index k : {10, 1000, 1500, 1'000'000}) {
     CAPTURE(k);

@@ -213,4 +213,26 @@ TEST_CASE("a scoped tuning holds for its scope alone") {
   CHECK(strategy() == SelectStrategy::stream);
 }
 
+TEST_CASE("quantiles of a large source always have brackets, which fit the bound on scratch") {
+  for_drawn_sizes([](const DeviceInfo& device, const auto& size) {
+    const Index n = size(1 << 17) << 25;
+    const int bytes = size(2) == 1 ? 4 : 8;
+    const KeyRange keys{0, highest<std::uint64_t> >> (64 - 8 * bytes)};
+    std::vector<double> fractions(tuned::fractions_at_once + 1 - size(tuned::fractions_at_once));
+    const auto spacing = static_cast<double>(size(300)) / 10'000;
+    for (int at = 0; at < std::ssize(fractions); ++at) fractions[at] = 0.5 + spacing * at;
+    const Index own = n / size(1000);
+    CAPTURE(n, own, bytes, fractions);
+    const auto brackets = plan_on(device, QuantileProblem{bytes, keys, fractions, own, n}).brackets;
+    REQUIRE(brackets);
+    const Index stored = bytes * max(brackets->capacity, own >> brackets->stride_bits);
+    CHECK(stored + stored / 16 <= own * bytes / 50 + (15 << 20));
+    // Another rank, with another device and no items, must find the same bounds.
+    const auto other = plan_on(cpu, QuantileProblem{bytes, keys, fractions, 0, n}).brackets;
+    REQUIRE(other);
+    CHECK(std::tie(other->stride_bits, other->margins, other->slack) ==
+          std::tie(brackets->stride_bits, brackets->margins, brackets->slack));
+  });
+}
+
 }  // namespace test::plans

@@ -1,5 +1,6 @@
 #include "draw.hpp"
 #include "lists_support.hpp"
+#include "quantiles_support.hpp"
 
 #include <winnow/select.hpp>
 
@@ -62,6 +63,28 @@ struct Selecting {
     CHECK(identical(to_vector(best.indices), expected));
   }
 };
+
+template <class Exec, class Kind>
+struct TakingQuantiles {
+  static void run(Draw& draw) {
+    const Shape shape(draw);
+    const auto items = draw.items<typename Kind::T>(shape.size());
+    const auto source = Kind::template place<Exec>(draw, shape, items);
+    const Index parts = 1 + draw.size(100'000);
+    Doubles fractions;
+    for (const Index part : draw.numbers(draw.size(40), parts + 1))
+      fractions.push_back(static_cast<double>(part) / static_cast<double>(parts));
+    const Way way = ways[draw.below(std::size(ways))];
+    CAPTURE(way, shape.rows, shape.columns, fractions);
+    const winnow::detail::ScopedTuning forced(going(way, default_tuning<Exec>()));
+    CHECK(identical(winnow::quantiles(Exec(), source, fractions),
+                    serial_quantiles(items, fractions)));
+  }
+};
+
+SPACE_TEST("drawn cases of quantiles") {
+  run_cases<TestType, TakingQuantiles, Flat<float>, Strided<double>>();
+}
 
 SPACE_TEST("drawn cases of selection") {
   run_cases<TestType, Selecting, Flat<float>, Flat<std::uint8_t>, Strided<double>>();

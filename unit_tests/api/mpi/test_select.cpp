@@ -1,5 +1,6 @@
 // Compaction and selection over all ranks give the serial result for the concatenated input.
 #include "mpi_support.hpp"
+#include "quantiles_support.hpp"
 #include "sums_support.hpp"
 
 #include <winnow/mpi.hpp>
@@ -120,6 +121,55 @@ SPACE_TEST("kth_largest reads narrow integers in a column-major matrix") {
   for (const Index k : {Index{0}, Index{5000}, rows * columns - 1}) {
     CHECK(mpi::kth_largest(world, TestType(), own, k) == sorted[k]);
   }
+}
+
+SPACE_TEST("Quantiles are those of all items, whichever way they are found") {
+  const TestType exec;
+  auto ascending = random_items<double>(60'001, -1'000'000, 1'000'000);
+  std::sort(ascending.begin(), ascending.end());
+  const Doubles fractions = even_fractions(19);
+  for (const auto& all : {Doubles{}, Doubles{nan, nan}, awkward_items(60'001), ascending}) {
+    const Doubles expected = serial_quantiles(all, fractions);
+    for (const Split split : splits) {
+      const auto own = own_view<TestType>(all, split);
+      for (const Way way : ways) {
+        CAPTURE(all.size(), split, way);
+        const winnow::detail::ScopedTuning forced(going(way, default_tuning<TestType>()));
+        CHECK(identical(mpi::quantiles(world, exec, own, fractions), expected));
+      }
+    }
+  }
+}
+
+SPACE_TEST("Fractions that are bad on one rank, or differ, are refused on all") {
+  const TestType exec;
+  const auto all = awkward_items(100);
+  const auto own = own_view<TestType>(all, Split::uneven);
+  const bool is_last = rank_in() == last_rank();
+  CHECK(message_of([&] { mpi::quantiles(world, exec, own, {is_last ? 1.5 : 0.5}); }) ==
+        failed_on(last_rank(), "quantiles") + "fraction 0 is 1.5, but must be from 0 to 1");
+  if (ranks_in() > 1) {
+    CHECK(message_of([&] {
+            mpi::quantiles(world, exec, own, {is_last ? 0.25 : 0.5});
+          }).starts_with("winnow::mpi::quantiles: the list of fractions differs"));
+    CHECK(message_of([&] {
+            mpi::quantiles(world, exec, own, Doubles(is_last ? 0 : 1));
+          }).starts_with("winnow::mpi::quantiles: the number of fractions differs"));
+  }
+  CHECK(identical(mpi::quantiles(world, exec, own, {0.5}), serial_quantiles(all, {0.5})));
+}
+
+SPACE_TEST("The traffic of quantiles is that of their rounds") {
+  const TestType exec;
+  constexpr Index round_bytes = 67'584;
+  const auto own = own_view<TestType>(Doubles(200'000, 1.5), Split::uneven);
+  const auto traffic_going = [&](Way way) {
+    const winnow::detail::ScopedTuning forced(going(way, default_tuning<TestType>()));
+    return traffic_of([&] { mpi::quantiles(world, exec, own, {0.05, 0.5, 0.95}); });
+  };
+  CHECK(traffic_going(Way::searched) == stated(1 + 5, 5, 5 * round_bytes));
+  // The sample shows the ties, so they are only counted, and no survivors are left to search.
+  CHECK(traffic_going(Way::bracketed) == stated(1 + 5 + 1, 5 + 1, 5 * round_bytes + 528));
 }
 
 SPACE_TEST("A sub-communicator has its own order, and the user's messages stay apart") {

@@ -24,7 +24,7 @@ winnow_enable_warnings(winnow_emulator)
 winnow_optimise(winnow_emulator 2)
 
 set(files emulator emulated_barriers emulated_compact emulated_partition emulated_select
-          emulated_lists emulated_accumulate emulated_scatter emulated_launches)
+          emulated_lists emulated_accumulate emulated_scatter emulated_launches emulated_quantiles)
 winnow_add_tests(emulated ${files} LABELS internal emulated)
 target_link_libraries(emulated_cases PUBLIC winnow_emulator)
 # The emulator has one thread, and the other kernels are too small for more.
