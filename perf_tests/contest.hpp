@@ -62,6 +62,7 @@ void add_compact_rows();
 void add_grouping_rows();
 void add_kernel_rows();
 void add_select_rows();
+void add_quantile_rows();
 void add_list_rows();
 void add_strategy_rows();
 void add_accumulate_rows();

@@ -8,6 +8,7 @@ void add_rows() {
   add_grouping_rows();
   add_kernel_rows();
   add_select_rows();
+  add_quantile_rows();
   add_list_rows();
   add_strategy_rows();
   add_accumulate_rows();
