@@ -63,11 +63,15 @@ void knn_row(Contest& contest, int queries, int sites) {
   contest.time(
       "by hand", [&] { Kokkos::parallel_for(Items(0, queries), search); }, [] { return true; });
   const auto source = winnow::computed(queries, sites, distances);
-  contest.time(
-      "winnow", [&] { winnow::smallest_k_per_row(Exec(), source, values, indices); },
-      [&] {
-        return agree(Load<int>{indices.data()}, Load<int>{expected.data()}, Index{queries} * k);
-      });
+  const auto select = [&] { winnow::smallest_k_per_row(Exec(), source, values, indices); };
+  const auto check = [&] {
+    return agree(Load<int>{indices.data()}, Load<int>{expected.data()}, Index{queries} * k);
+  };
+  contest.time("winnow", select, check);
+  auto tuning = winnow::detail::default_tuning(winnow::detail::device_info(Exec()));
+  tuning.lists.most_bundled_winners = 0;
+  const winnow::detail::ScopedTuning unbundled(tuning);
+  contest.time("winnow unbundled", select, check);
 }
 
 /// A thread takes each row, or a vector of lanes each row that lies along the memory.
@@ -155,6 +159,7 @@ void add_nearest_rows() {
   constexpr int fewer = on_gpu ? 1 : 50;
   add_row("knn-20000", [](Contest& c) { knn_row(c, 200'000 / fewer, 20'000); });
   add_row("knn-1000", [](Contest& c) { knn_row(c, 1'000'000 / fewer, 1000); });
+  add_row("knn-few-queries", [](Contest& c) { knn_row(c, 10'000 / fewer, 50'000); });
   for (const int side : {32, 128, on_gpu ? 640 : 320}) {
     for (const int axis : {0, 1, 2}) {
       const std::string shape = std::to_string(side) + "-axis-" + std::to_string(axis);

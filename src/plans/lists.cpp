@@ -28,6 +28,8 @@ class ListPlanner {
       return *unbuffered;
     if (routing.to_lane(rows.whole(0))) return {RowStrategy::lanes, routing};
 
+    if (suits_bundles(rows, is_columnar)) return {RowStrategy::bundled};
+
     const index_t copied = is_columnar ? rows_per_copy(rows) : 0;
     if (is_columnar && is_worth_staging(rows.k, copied > 0)) {
       const int least_room = device_.is_cpu() ? tuned::least_cpu_staged_buffer : least_warp_room_;
@@ -94,6 +96,12 @@ class ListPlanner {
       return RowsPlan{RowStrategy::best_by_lanes};
     if (is_columnar || !routing.to_warp(rows.whole(0))) return {};
     return RowsPlan{device_.has_warps() ? RowStrategy::best_by_warps : RowStrategy::best_by_lanes};
+  }
+
+  bool suits_bundles(const Rows& rows, bool is_columnar) const {
+    return device_.has_warps() && traits_.calls_user_code && !is_columnar &&
+           rows.k <= tuning_.most_bundled_winners && rows.length <= longest_task &&
+           rows.rows >= tuning_.least_bundled_rows * device_.multiprocessors;
   }
 
   index_t longest_lane_row(index_t k, bool is_columnar) const {

@@ -1,6 +1,7 @@
 // Items, values and targets of 16 bits. The references work on the floats of the same values.
 #include "half_support.hpp"
 #include "histogram_support.hpp"
+#include "lists_support.hpp"
 
 #include <winnow/winnow.hpp>
 
@@ -95,6 +96,15 @@ SPACE_TEST("selection orders halves as floats, and returns their own bits") {
     CHECK(identical<Half>({winnow::kth_smallest(TestType(), view, k - 1)}, {items[order[k - 1]]}));
   }
   CHECK(winnow::argmin(TestType(), view).index == order[0]);
+  const auto values = half_values(items);
+  const auto numbers =
+      std::ranges::count_if(values, [](float value) { return !std::isnan(value); });
+  const double middle = (double{values[order[(numbers - 1) / 2]]} + values[order[numbers / 2]]) / 2;
+  CHECK(winnow::quantiles(TestType(), view, {0.5}) == std::vector{middle});
+  const Indices offsets{0, 9, n};
+  CHECK(
+      to_vector(winnow::argmin_per_segment(TestType(), to_view<TestType>(offsets), view).indices) ==
+      serial_winners(values, offsets, [](Index) { return 1; }));
 
   winnow::BestK<Half, 3> kept;
   for (Index i = 0; i < n; ++i) kept.push(items[i], i);
@@ -106,7 +116,8 @@ SPACE_TEST("each row of a column-major matrix of halves has its own winners") {
   constexpr Index n = 140'000;
   const auto items = every_half<Half>(n);
   const auto values = half_values(items);
-  for (const auto& [length, k] : {std::pair<Index, Index>{7, 7}, {500, 20}, {35'000, 2000}}) {
+  for (const auto& [length, k] :
+       {std::pair<Index, Index>{7, 7}, {70, 1}, {500, 20}, {35'000, 2000}}) {
     CAPTURE(length, k);
     Indices columns;
     std::vector<Half> winners;

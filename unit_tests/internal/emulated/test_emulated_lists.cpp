@@ -45,6 +45,25 @@ TEST_CASE("the one best of each row, by lanes and by warps") {
   }
 }
 
+TEST_CASE("computed rows in bundles") {
+  Emulation emulation;
+  emulation.tuning.lists.least_bundled_rows = 0;
+  for (const Kind kind : kinds) {
+    for (const auto& [columns, k] : {std::pair{1101, 8}, {17, 16}, {128, 2}}) {
+      const Index length = columns;
+      const Index winners = k;
+      const auto items = items_of(kind, 7 * length);
+      const auto rows = winnow::computed(
+          7, length, [&](Index row, Index column) { return items[row * length + column]; });
+      const Kernels kernels = emulation.run([&] {
+        const auto best = winnow::largest_k_per_row(Host(), rows, winners);
+        check_winners(items, length, best.values, best.indices, true);
+      });
+      CHECK(kernels.has("select::bundled_rows"));
+    }
+  }
+}
+
 TEST_CASE("rows by warps, which sort by merging or by spreading") {
   const Kernels few = check_rows({}, 21, 1025, 40, Kind::zeros_and_nans);
   CHECK(few.has("select::warp_tasks"));

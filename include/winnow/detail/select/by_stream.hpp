@@ -2,13 +2,12 @@
 // k-th best item that it has seen; the thread that finishes last merges all threads' lists.
 #pragma once
 
+#include <winnow/detail/base/leaps.hpp>
 #include <winnow/detail/memory/scratch.hpp>
 #include <winnow/detail/primitives/across_teams.hpp>
 #include <winnow/detail/primitives/heap_shortlist.hpp>
 #include <winnow/detail/select/winners.hpp>
 #include <winnow/detail/source/walk.hpp>
-
-#include <numeric>
 
 namespace winnow::detail {
 
@@ -22,12 +21,9 @@ struct VisitOrder {
 
 inline VisitOrder choose_visit_order(index_t steps_per_team) {
   constexpr int most_segments = 1 << 20;
-  constexpr double golden_ratio = 0.6180339887;
   const index_t steps = max(ceil_div(steps_per_team, most_segments), tuned::least_batches_in_a_row);
   const auto segments = static_cast<int>(max(ceil_div(steps_per_team, steps), 1));
-  auto leap = static_cast<int>(segments * golden_ratio);
-  while (std::gcd(leap, segments) != 1) ++leap;
-  return {static_cast<int>(steps), segments, leap};
+  return {static_cast<int>(steps), segments, golden_leap(segments)};
 }
 
 /// One comparison of the items themselves, which fails only items that cannot beat the bound.

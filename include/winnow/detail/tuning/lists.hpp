@@ -26,6 +26,12 @@ inline constexpr TeamShape best_item_team{128, 8};
 /// The longest list whose one best a GPU thread finds alone. Row: strategy-best-by-lanes-short.
 inline constexpr int longest_best_by_lane = 64;
 
+/// The rows that a warp evaluates together, and the columns of each per lane. Row: knn-20000.
+inline constexpr TeamShape bundle_team{128, 4};
+template <class Key>
+inline constexpr int bundled_rows = sizeof(Key) == 4 ? 4 : 2;
+inline constexpr int bundled_steps = 4;
+
 /// The rows of a sweep, which are a kilobyte of floats from each column, and how far it asks ahead.
 /// Row: host-along-1-of-320-axis-0.
 inline constexpr int most_swept_rows = 256;
@@ -106,6 +112,12 @@ struct ListTuning {
   /// strategy-best-by-warps.
   bool keeps_one_best = true;
   int threads_per_best_lane = 8;
+
+  /// Computed rows are bundled up to this k, which must not pass a warp's lanes, if there are so
+  /// many per multiprocessor. Rows: knn-1000, knn-few-queries, the computed form of
+  /// sweep-rows-4096-8.
+  index_t most_bundled_winners = 16;
+  index_t least_bundled_rows = 64;
 
   /// The largest k of a sweep. It may not be raised. Row: host-strategy-sweep.
   index_t most_swept_winners = tuned::most_inserted;

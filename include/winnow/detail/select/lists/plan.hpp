@@ -20,6 +20,7 @@ enum class RowStrategy {
   best_by_lanes,  ///< for a k of 1, a thread per row
   best_by_warps,  ///< for a k of 1, a warp per row
   lanes,          ///< a GPU thread per row, with the winners in its registers
+  bundled,        ///< a warp evaluates several computed rows together
   warps,          ///< a warp or a CPU thread sieves each row
   teams,          ///< a team sieves each row, or each piece of a long one
   swept,          ///< a CPU thread reads a band of column-major rows, and inserts their few winners

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/select/by_radix.hpp>
+#include <winnow/detail/select/lists/bundled_rows.hpp>
 #include <winnow/detail/select/lists/insertion.hpp>
 #include <winnow/detail/select/lists/row_bests.hpp>
 #include <winnow/detail/select/lists/staged_rows.hpp>
@@ -88,6 +89,10 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
       if constexpr (!is_cpu<Exec>)
         return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows,
                                    plan.routing.longest_for_lane, out);
+      break;
+    case RowStrategy::bundled:
+      if constexpr (!OnlyReads<Items> && team_t<Exec, tuned::bundle_team>::has_warps)
+        return select_bundled<Order>(exec, items, rows, out);
       break;
     case RowStrategy::warps:
       return run_in_warps<Order>(exec, items, WarpRows{rows}, rows.rows, plan.routing, out);

@@ -71,7 +71,7 @@ RankSearch find_neighbours(const Party& party, const Exec& exec, const Items& it
 
 template <class Order>
 double number_of_key(std::uint64_t key) {
-  return static_cast<double>(Order::value(static_cast<typename Order::Key>(key)));
+  return convert<double>(Order::value(static_cast<typename Order::Key>(key)));
 }
 
 /// The party must hold some items.
