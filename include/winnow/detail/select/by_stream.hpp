@@ -6,6 +6,7 @@
 #include <winnow/detail/memory/scratch.hpp>
 #include <winnow/detail/primitives/across_teams.hpp>
 #include <winnow/detail/primitives/heap_shortlist.hpp>
+#include <winnow/detail/select/may_beat.hpp>
 #include <winnow/detail/select/winners.hpp>
 #include <winnow/detail/source/walk.hpp>
 
@@ -25,23 +26,6 @@ inline VisitOrder choose_visit_order(index_t steps_per_team) {
   const auto segments = static_cast<int>(max(ceil_div(steps_per_team, steps), 1));
   return {static_cast<int>(steps), segments, golden_leap(segments)};
 }
-
-/// One comparison of the items themselves, which fails only items that cannot beat the bound.
-template <class Order>
-struct MayBeat {
-  widened_t<typename Order::Value> limit;
-
-  /// `first` is at most the index of any item that will be tested.
-  KOKKOS_FORCEINLINE_FUNCTION MayBeat(const Candidate<typename Order::Key>& bound, index_t first) {
-    const bool ties_lose = first > bound.index && bound.key != Order::best_key;
-    limit = widened(Order::value(min(bound.key - (ties_lose ? 1 : 0), Order::worst_number_key)));
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(typename Order::Value value, index_t) const {
-    return Order::direction == Direction::smallest ? !(widened(value) > limit)
-                                                   : !(widened(value) < limit);
-  }
-};
 
 template <AnyTeam Team, class Order, class Items, class Walk>
 struct StreamKernel {

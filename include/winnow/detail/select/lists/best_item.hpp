@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/detail/select/lists/task.hpp>
+#include <winnow/detail/select/may_beat.hpp>
 #include <winnow/detail/source/batch.hpp>
 #include <winnow/detail/source/slice.hpp>
 
@@ -63,13 +64,11 @@ KOKKOS_FORCEINLINE_FUNCTION ListEntry<typename Order::Key> best_of(const Group& 
         keep_better<Order>(best, value, first + Shape::offset(j));
       });
     } else if constexpr (Team::is_serial) {
-      if (best.key == Order::best_key) break;
-      const auto limit = Order::quick_limit(best.key - 1);
-      const auto is_better = [&](T value, index_t) { return Order::quick_key(value) <= limit; };
+      const MayBeat<Order> may_beat({best.key, best.index}, first);
       T buffer[Shape::count];
       const T* items = nullptr;
       will_read_ahead<Shape>(list, start);
-      for (auto bits = test_batch<Shape>(list, start, is_better, buffer, items); bits != 0;
+      for (auto bits = test_batch<Shape>(list, start, may_beat, buffer, items); bits != 0;
            bits &= bits - 1)
         keep_better<Order>(best, items[lowest_bit(bits)], first + lowest_bit(bits));
     }

@@ -20,10 +20,10 @@ class ListInLanes {
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void offer(const typename Order::Value (&items)[Count],
                                          std::uint32_t first, std::uint32_t length, int k) {
-    Key least = highest<Key>;
+    bool may_enter = false;
     WINNOW_UNROLL
-    for (int j = 0; j < Count; ++j) least = min(least, Order::quick_key(items[j]));
-    if (!Warp::any(least <= limit_)) return;
+    for (int j = 0; j < Count; ++j) may_enter |= may_beat_(items[j], 0);
+    if (!Warp::any(may_enter)) return;
     Entry entries[Count];
     WINNOW_UNROLL
     for (int j = 0; j < Count; ++j) {
@@ -31,7 +31,7 @@ class ListInLanes {
       entries[j] = index < length ? Entry{index, Order::key(items[j])} : Entry::none();
     }
     while (insert_best(entries, k)) continue;
-    limit_ = Order::quick_limit(Warp::shuffle(kept_.key, k - 1));
+    may_beat_ = {{Warp::shuffle(kept_.key, k - 1), 0}, 0};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION const Entry& own() const { return kept_; }
@@ -56,7 +56,7 @@ class ListInLanes {
   }
 
   Entry kept_ = Entry::none();
-  Key limit_ = highest<Key>;  ///< the quick key of the worst item that may still enter
+  MayBeat<Order> may_beat_{Candidate<Key>::none(), 0};  ///< passes all ties
 };
 
 /// Warps leap from one span of columns to the next, so sorted rows cost little more than others.
