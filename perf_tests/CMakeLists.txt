@@ -4,7 +4,7 @@ add_library(winnow_contest STATIC main.cpp contest.cpp)
 target_link_libraries(winnow_contest PUBLIC Winnow::winnow benchmark::benchmark)
 winnow_enable_warnings(winnow_contest)
 
-add_executable(winnow_perf accumulate_rows.cpp compact_rows.cpp count_rows.cpp grouping_rows.cpp
+add_executable(winnow_perf accumulate_rows.cpp compact_rows.cpp count_rows.cpp data_rows.cpp grouping_rows.cpp
                            kernel_rows.cpp list_rows.cpp rows.cpp select_rows.cpp
                            strategy_rows.cpp quantile_rows.cpp)
 target_link_libraries(winnow_perf PRIVATE winnow_contest)

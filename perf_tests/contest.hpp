@@ -68,5 +68,6 @@ void add_list_rows();
 void add_strategy_rows();
 void add_accumulate_rows();
 void add_count_rows();
+void add_data_rows();
 
 }  // namespace perf

@@ -13,6 +13,7 @@ void add_rows() {
   add_strategy_rows();
   add_accumulate_rows();
   add_count_rows();
+  add_data_rows();
 }
 
 }  // namespace perf

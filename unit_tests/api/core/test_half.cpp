@@ -116,8 +116,8 @@ SPACE_TEST("each row of a column-major matrix of halves has its own winners") {
   constexpr Index n = 140'000;
   const auto items = every_half<Half>(n);
   const auto values = half_values(items);
-  for (const auto& [length, k] :
-       {std::pair<Index, Index>{7, 7}, {70, 1}, {500, 20}, {35'000, 2000}}) {
+  const Index shapes[][2] = {{7, 7}, {70, 1}, {500, 20}, {35'000, 2000}};
+  for (const auto& [length, k] : shapes) {
     CAPTURE(length, k);
     Indices columns;
     std::vector<Half> winners;

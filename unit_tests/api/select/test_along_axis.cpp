@@ -52,7 +52,7 @@ SPACE_TEST("axes that are long, many, of one item or empty") {
   check_mesh<TestType, Kokkos::LayoutRight>(Kind::random, {2, 100'001, 2}, {10});
   check_mesh<TestType, Kokkos::LayoutRight>(Kind::random, {200, 67, 200}, {});
   for (const Kind kind : kinds) check_mesh<TestType, Kokkos::LayoutRight>(kind, {20, 21, 70}, {16});
-  for (const Indices& shape : {Indices{1, 1, 1}, {1, 7, 1}, {3, 0, 4}, {0, 2, 0}})
+  for (const Indices& shape : std::vector<Indices>{{1, 1, 1}, {1, 7, 1}, {3, 0, 4}, {0, 2, 0}})
     check_mesh<TestType, Kokkos::LayoutLeft>(Kind::random, shape, {2});
 }
 

@@ -40,6 +40,12 @@ class BinChecks {
 
   KOKKOS_FORCEINLINE_FUNCTION const BadBins& bad_bins() const { return bad_bins_; }
 
+ protected:
+  template <class Bin>
+  KOKKOS_FORCEINLINE_FUNCTION bool has_bin(Bin bin) const {
+    return exists(bin, layout_.bins);
+  }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION Derived& self() { return static_cast<Derived&>(*this); }
 
@@ -69,6 +75,9 @@ class BinChecks {
   BadBins bad_bins_;
 };
 
+template <class Funnel>
+concept IsSerialFunnel = Funnel::is_serial;
+
 /// With AllNear it takes all places, which fit a window, and else those of its section. Terms turns
 /// the values of an exact or fixed-point sum into integers.
 template <bool AllNear, class Funnel, class Terms>
@@ -79,11 +88,29 @@ class Intake : public BinChecks<Intake<AllNear, Funnel, Terms>> {
   /// Whether the first value of a batch decides the way of the others.
   static constexpr bool watches_first = requires(Funnel & funnel) { funnel.is_calm(); };
 
+  /// Whether a batch of one bin should be combined first. On a CPU, each floating-point operation
+  /// on a cell would wait for the one before. Row: host-data-add-4096-equal.
+  static constexpr bool takes_runs =
+      IsSerialFunnel<Funnel> && std::floating_point<typename Rule::Partial>;
+
   KOKKOS_FORCEINLINE_FUNCTION Intake(const TargetLayout& layout, const Section& section,
                                      const Terms& terms, Funnel& funnel)
       : BinChecks<Intake>(layout), section_(section), terms_(terms), funnel_(funnel) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Funnel& funnel() const { return funnel_; }
+
+  /// Adds `value(j)` for each j below Count, if the bin exists, and says whether it has.
+  template <int Count, class Bin, class ValueAt>
+  KOKKOS_FORCEINLINE_FUNCTION bool add_run(Bin bin, const ValueAt& value) {
+    if (!this->has_bin(bin)) return false;
+    typename Rule::Partial partials[Count];
+    for (int j = 0; j < Count; ++j) partials[j] = static_cast<typename Rule::Partial>(value(j));
+    for (int half = Count / 2; half > 0; half /= 2) {
+      for (int j = 0; j < half; ++j) partials[j] = Rule::combine(partials[j], partials[half + j]);
+    }
+    this->add_to_bin(bin, partials[0]);
+    return true;
+  }
 
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION void put(bool is_valid, index_t place, Real value) {

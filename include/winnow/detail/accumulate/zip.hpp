@@ -19,6 +19,10 @@ struct Ones {
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(index_t /*index*/) const { return true; }
 };
 
+/// An intake that wants a batch of one bin combined, and a Use whose first source holds the bins.
+template <class In, class Use>
+concept TakesRuns = In::takes_runs && Use::has_bin_per_item;
+
 /// `Use::operator()(intake, index, first, second, weight)` contributes one item.
 template <class Use, class First, class Second = Ones, class Weights = Ones>
 struct Zip {
@@ -64,6 +68,9 @@ struct Zip {
     const auto firsts = load<Shape>(first, start, first_buffer);
     const auto seconds = load<Shape>(second, start, second_buffer);
     const auto weighed = load<Shape>(weights, start, weight_buffer);
+    if constexpr (TakesRuns<In, Use> && !only_counts) {
+      if (use.template add_run<Shape::count>(intake, firsts, weighed)) return;
+    }
     if constexpr (In::watches_first) {
       // The same loop stands three times, so that each copy holds only the code that it needs.
       feed_loaded<Shape, 0, 1>(start, intake, firsts, seconds, weighed);
@@ -134,6 +141,20 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_reported([[maybe_unused]] Bin bin) {
 template <class T, class Op, bool Skips = false>
 struct ToBin {
   static constexpr bool takes_weights = true;
+  static constexpr bool has_bin_per_item = !is_complex<T>;
+
+  /// Takes a batch if all its items have the same bin, and says whether it has.
+  template <int Count, class In, class Bins, class Values>
+  KOKKOS_FORCEINLINE_FUNCTION bool add_run(In& intake, const Bins& bins,
+                                           const Values& values) const {
+    if (bins[0] != bins[Count - 1]) [[likely]]
+      return false;
+    int others = 0;
+    for (int j = 0; j < Count; ++j) others += bins[j] == bins[0] ? 0 : 1;
+    return others == 0 && intake.template add_run<Count>(bin_integer(bins[0]), [&](int j) {
+      return taken_by<T, Op>(values[j]);
+    });
+  }
 
   template <class In, class Bin, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(In& intake, index_t /*index*/, Bin key, bool /*none*/,

@@ -68,8 +68,12 @@ struct StreamKernel {
     }
   }
 
+  /// Items that keep beating the bound are sorted the wrong way, so the rest is read backwards.
   KOKKOS_FORCEINLINE_FUNCTION void filter_segment(Range batches, List& list) const {
-    for (index_t batch = batches.first; batch < batches.last; ++batch) {
+    const int most_crowded = 2 * k / Shape::count + tuned::crowded_batches_to_turn;
+    int crowded = 0;
+    while (batches.first < batches.last) {
+      const index_t batch = crowded < most_crowded ? batches.first++ : --batches.last;
       const BatchStart start = walk.start_of(batch);
       const Candidate<Key> bound = list.bound();
       if (bound.key == Order::best_key && start.first > bound.index) continue;
@@ -78,6 +82,8 @@ struct StreamKernel {
       const typename Order::Value* items = nullptr;
       const MayBeat<Order> may_beat(bound, start.first);
       std::uint32_t pending = test_batch<Shape>(winners.items, start, may_beat, buffer, items);
+      if (pending == 0) continue;
+      crowded += pending == low_bits(Shape::count) ? 1 : 0;
       for (; pending != 0; pending &= pending - 1) {
         const int j = lowest_bit(pending);
         list.offer({Order::key(items[j]), start.first + j});

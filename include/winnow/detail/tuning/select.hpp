@@ -33,6 +33,10 @@ inline constexpr int most_sorted_by_counting = 192;
 /// Row: host-topk-descending.
 inline constexpr int least_batches_in_a_row = 512;
 
+/// It turns around after so many more batches than chance explains have passed its filter whole.
+/// Row: host-data-topk-190-of-1m-descending.
+inline constexpr int crowded_batches_to_turn = 3;
+
 /// Every team of a radix search adds all its counters to the common ones, so few large teams are
 /// best. Three digits cover a 32-bit key. Row: other-median-1e6.
 inline constexpr TeamShape radix_team{1024, 1};

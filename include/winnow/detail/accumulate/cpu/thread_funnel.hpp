@@ -11,6 +11,7 @@ class ThreadFunnel {
  public:
   using Rule = AccumulationRule;
   using Partial = typename Rule::Partial;
+  static constexpr bool is_serial = true;
 
   KOKKOS_FORCEINLINE_FUNCTION ThreadFunnel(const ThreadPlan& plan, Partial* cells,
                                            const Outboxes<Rule>& outboxes, int thread)
