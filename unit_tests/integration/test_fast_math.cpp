@@ -66,6 +66,10 @@ SPACE_TEST("selection tells subnormal numbers apart, under fast math") {
   const auto items = floats_with(bits);
   const auto view = to_view<TestType>(items);
   CHECK(winnow::argmin(TestType(), view).index == serial_best(bits, 1)[0]);
+  const auto offsets = to_view<TestType, Index>({0, 9, std::ssize(items)});
+  CHECK(to_vector(winnow::argmin_per_segment(TestType(), offsets, view).indices) ==
+        Indices{std::min_element(bits.begin(), bits.begin() + 9) - bits.begin(),
+                std::min_element(bits.begin() + 9, bits.end()) - bits.begin()});
   for (const Index k : {10, 500, 3000}) {
     const auto best = winnow::smallest_k(TestType(), to_view<TestType>(items), k);
     CHECK(identical(to_vector(best.indices), serial_best(bits, k)));

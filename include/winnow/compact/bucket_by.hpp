@@ -79,9 +79,11 @@ std::int64_t bucket_by(const Exec& exec, const Keys& keys, Growing<Table> table,
   constexpr bool skips = sizeof...(Skip) != 0;
   const detail::Call<Exec> call("winnow::bucket_by");
   return detail::fill_growing_table(
-      call, exec, table.view, detail::size_of(lengths), [&](const Table& view) {
+      call, exec, table.view, detail::size_of(lengths),
+      [&](const Table& view) {
         return detail::longest_bucket<skips>(call, exec, keys, view, lengths);
-      });
+      },
+      keys, lengths);
 }
 
 /// Only enqueues, and writes the longest length to the rank-0 View `longest`.

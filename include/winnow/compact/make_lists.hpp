@@ -70,9 +70,12 @@ template <class T = void, ExecutionSpace Exec, Functor Body, AnyView Table, AnyV
 std::int64_t make_lists(const Exec& exec, std::int64_t n, const Body& body, Growing<Table> table,
                         const Lengths& lengths) {
   const detail::Call<Exec> call("winnow::make_lists");
-  return detail::fill_growing_table(call, exec, table.view, n, [&](const Table& view) {
-    return detail::longest_of_padded<T>(call, exec, n, body, view, lengths);
-  });
+  return detail::fill_growing_table(
+      call, exec, table.view, n,
+      [&](const Table& view) {
+        return detail::longest_of_padded<T>(call, exec, n, body, view, lengths);
+      },
+      lengths);
 }
 
 }  // namespace winnow

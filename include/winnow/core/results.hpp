@@ -1,10 +1,9 @@
 // What the returning forms return.
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <winnow/detail/traits.hpp>
 
 #include <cstdint>
-#include <type_traits>
 
 namespace winnow {
 
@@ -39,14 +38,6 @@ struct RowSelection {
   Kokkos::View<T**, MemorySpace> values;
   Kokkos::View<std::int64_t**, MemorySpace> indices;
 };
-
-namespace detail {
-/// The data type of a View with Rank extents that are set at run time.
-template <class T, int Rank>
-struct ViewData : ViewData<T*, Rank - 1> {};
-template <class T>
-struct ViewData<T, 0> : std::type_identity<T> {};
-}  // namespace detail
 
 template <class T, int Rank, class MemorySpace>
 struct AxisSelection {

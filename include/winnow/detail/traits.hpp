@@ -74,6 +74,12 @@ struct DualViewCheck {
 template <class T>
 concept RefusedDualView = AnyDualView<T> && DualViewCheck<T>::fails;
 
+/// The data type of a View with Rank extents that are set at run time.
+template <class T, int Rank>
+struct ViewData : ViewData<T*, Rank - 1> {};
+template <class T>
+struct ViewData<T, 0> : std::type_identity<T> {};
+
 template <class T>
 inline constexpr bool is_bin_edges = requires {
   typename T::impl_edges_type;

@@ -100,6 +100,12 @@ SPACE_TEST("a padded table gets the lowest indices of each bucket") {
     CHECK_THROWS_AS(winnow::bucket_by(exec, view, table, lengths), std::out_of_range);
     CHECK_THROWS_AS(winnow::bucket_by(exec, view, Table("short", 3, 5), lengths),
                     std::invalid_argument);
+    using Fixed = Kokkos::View<int[3000][5], typename TestType::memory_space>;
+    CHECK_THROWS_AS(winnow::bucket_by(exec, view, Fixed(), lengths), std::invalid_argument);
+    Table own_keys("own_keys", 3, 5);
+    CHECK_THROWS_AS(winnow::bucket_by(exec, own_keys, winnow::growing(own_keys), lengths),
+                    std::invalid_argument);
+    CHECK(own_keys.size() == 15);
 
     const auto longest = scalar<TestType>(77);
     const auto rejected = scalar<TestType>(77);

@@ -58,8 +58,9 @@ SPACE_TEST("axes that are long, many, of one item or empty") {
 
 struct BlockAt {
   const float* items;
+  int extents[3];
   KOKKOS_FUNCTION float operator()(int b, int i, int j, int k) const {
-    return items[((b * 6 + i) * 7 + j) * 80 + k];
+    return items[((b * extents[0] + i) * extents[1] + j) * extents[2] + k];
   }
 };
 
@@ -72,7 +73,20 @@ SPACE_TEST("the inner cells of blocks of rank 4, as a subview and computed") {
   check_axes<TestType>(inner, items, {3, 4, 5, 78}, {3});
   const Kokkos::MDRangePolicy<Host, Kokkos::Rank<4, Kokkos::Iterate::Left, Kokkos::Iterate::Left>>
       policy({0, 1, 1, 1}, {3, 5, 6, 79});
-  check_axes<TestType>(winnow::computed(policy, BlockAt{blocks.data()}), items, {3, 4, 5, 78}, {3});
+  check_axes<TestType>(winnow::computed(policy, BlockAt{blocks.data(), {6, 7, 80}}), items,
+                       {3, 4, 5, 78}, {3});
+}
+
+SPACE_TEST("many computed rows with a small k") {
+  const Mesh<float***, Kokkos::LayoutRight, TestType> mesh("mesh", 95, 95, 300);
+  const Kokkos::MDRangePolicy<Host, Kokkos::Rank<4, Kokkos::Iterate::Right, Kokkos::Iterate::Right>>
+      policy({0, 0, 0, 0}, {1, 95, 95, 300});
+  for (const Kind kind : {Kind::random, Kind::zeros_and_nans}) {
+    const auto items = fill_mesh(mesh, kind);
+    const auto source = winnow::computed(policy, BlockAt{mesh.data(), {95, 95, 300}});
+    const auto best = winnow::smallest_k_along(TestType(), source, 3, 8);
+    check_along(items, {1, 95, 95, 300}, 3, 8, best.values, best.indices);
+  }
 }
 
 SPACE_TEST("output forms along an axis, with places to spare") {

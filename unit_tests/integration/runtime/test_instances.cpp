@@ -157,6 +157,25 @@ TEST_CASE("a graph and other calls take turns at the same large scratch") {
   expected[1] = 4.0 * static_cast<double>(ones.size());
   CHECK(identical(to_vector(totals), expected));
 }
+
+TEST_CASE("one graph sorts keys into short buckets and into crowded ones") {
+  constexpr int buckets = 20'000;
+  const Device exec = Kokkos::Experimental::partition_space(Device(), std::vector{1})[0];
+  const Vector<int, Device> keys("keys", 100'000);
+  const Vector<Index, Device> offsets("offsets", buckets + 1);
+  const Vector<Index, Device> indices("indices", keys.size());
+  const auto rejected = scalar<Device>(0);
+  const auto bucket = [&] { winnow::bucket_by(exec, keys, offsets, indices, rejected); };
+  bucket();
+  const Graph bucketing(exec.cuda_stream(), bucket);
+  for (const int used : {buckets, 30, buckets}) {
+    const auto drawn = random_items<int>(std::ssize(keys), 0, used - 1);
+    upload(keys, [&](Index i, Index /*j*/) { return drawn[i]; });
+    Kokkos::fence();
+    bucketing.replay();
+    CHECK(identical(to_vector(indices), serial_best(drawn, std::ssize(drawn))));
+  }
+}
 #endif
 
 }  // namespace test

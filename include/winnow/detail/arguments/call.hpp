@@ -98,7 +98,7 @@ class Call {
   /// `reason()` gives the words that say why a View needs at least so many rows.
   template <AnyView View, class Reason>
   void check_rows(const View& view, index_t least, const Reason& reason) const {
-    const auto rows = static_cast<index_t>(view.extent(0));
+    const index_t rows = shape_of(view)[0];
     if (rows >= least) return;
     refuse("extent 0 of " + describe(view) + " is " + std::to_string(rows) +
            ", but must be at least " + std::to_string(least) + ", " + reason());

@@ -49,11 +49,13 @@ void find_longest(const Exec& exec, ClampedOutput longest, const Enqueue& enqueu
 }
 
 /// Runs `fill(table)`, which waits and returns the longest length, until all lists are whole.
-template <class Exec, AnyView Table, class Fill>
+/// `others` are the call's further arguments.
+template <class Exec, AnyView Table, class Fill, class... Others>
 index_t fill_growing_table(const Call<Exec>& call, const Exec& exec, Table& table, index_t lists,
-                           const Fill& fill) {
+                           const Fill& fill, const Others&... others) {
   static_assert(Table::traits::rank_dynamic == 2,
                 "winnow: a table that grows needs two extents that are set at run time");
+  (call.check_apart(table, others), ...);
   const auto rows = static_cast<index_t>(table.extent(0));
   const auto columns = static_cast<index_t>(table.extent(1));
   // A table with too few rows is not filled.

@@ -11,9 +11,10 @@ namespace tuned {
 inline constexpr int fractions_at_once = 16;
 
 /// The counters that all ranks of a search share, which fill most of a team's memory. As in a radix
-/// search, few large teams are best. Row: quantiles-16-1e6.
+/// search, few large teams are best, but Kokkos takes 8 bytes of that memory per thread.
+/// Row: quantiles-16-1e6.
 inline constexpr int rank_counter_bits = 13;
-inline constexpr TeamShape rank_search_team{1024, 1};
+inline constexpr TeamShape rank_search_team{512, 1};
 
 /// Row: quantiles-16.
 inline constexpr TeamShape sifting_team{256, 4};

@@ -16,7 +16,7 @@ template <class Exec, Source S>
 Point<2> check_matrix(const Call<Exec>& call, const S& source) {
   static_assert(rank_of<S> == 2, "winnow: selection per row needs a source of rank 2");
   call.check_source(source);
-  return shape_of(source);
+  return {shape_of(source)[0], shape_of(source)[rank_of<S> - 1]};
 }
 
 template <Direction Best, class Exec, Source S, AnyView Values, AnyView Indices>

@@ -16,21 +16,14 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_better(ListEntry<typename Order::Key>& bes
   best = {key < best.key ? static_cast<std::uint32_t>(index) : best.index, min(key, best.key)};
 }
 
-/// By one thread, for a short list that is not empty. It goes backwards, so that a tie replaces the
-/// best; a NaN never does.
+/// By one thread, item by item, for a short list that is not empty.
 template <class Order, class List>
 KOKKOS_FORCEINLINE_FUNCTION ListEntry<typename Order::Key> best_of_few(const List& list) {
-  typename Order::Value best = Order::value(Order::worst_number_key);
-  int index = -1;
+  ListEntry<typename Order::Key> best{0, highest<typename Order::Key>};
+  const auto length = static_cast<int>(list.size());
   WINNOW_UNROLL_TWICE
-  for (auto at = static_cast<int>(list.size()); at-- > 0;) {
-    const typename Order::Value value = list(at);
-    const bool replaces = no_worse<Order>(value, best);
-    best = replaces ? value : best;
-    index = replaces ? at : index;
-  }
-  if (index < 0) return {0, Order::worst_key};
-  return {static_cast<std::uint32_t>(index), Order::key(best)};
+  for (int at = 0; at < length; ++at) keep_better<Order>(best, list(at), at);
+  return best;
 }
 
 /// The best of the threads' candidates or entries, in all of them.
