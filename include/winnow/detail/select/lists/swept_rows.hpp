@@ -47,7 +47,7 @@ class SweptRows {
   const ListEntry<Key>* winners(index_t row) const { return kept_[row]; }
 
  private:
-  void offer_items(const T* items, index_t k, index_t column) {
+  KOKKOS_FORCEINLINE_FUNCTION void offer_items(const T* items, index_t k, index_t column) {
     const auto is_better = [&](int j) { return Order::quick_key(items[j]) <= limits_[j]; };
     for (auto bits = open_ & gather_bits<word_bits, Key>(is_better); bits != 0; bits &= bits - 1) {
       const int row = lowest_bit(bits);
