@@ -76,6 +76,26 @@ TEST_CASE("a cell of words reports each wrap, whatever carries into its top word
   }
 }
 
+// No GPU that runs these tests has warps this wide, so no result would show an overflow.
+TEST_CASE("the widest warp combines its largest exact partials without wrapping around") {
+  using Rule = detail::ExactRule;
+  const double largest_of_block = std::nextafter(0x1p33, 0);
+  for (const double value : {largest_of_block, -largest_of_block}) {
+    // Values of falling size bring a partial close to the last one that can grow.
+    detail::Wide partial = Rule::identity();
+    for (int halvings = 0; halvings < detail::Blocks::binades; ++halvings) {
+      const detail::Wide step = detail::term_of(std::ldexp(value, -halvings)).wide;
+      while (Rule::can_grow(Rule::combine(partial, step))) partial = Rule::combine(partial, step);
+    }
+    partial = Rule::combine(partial, detail::term_of(value).wide);
+    detail::Wide sum = Rule::identity();
+    for (int lane = 0; lane < detail::most_lanes; ++lane) {
+      sum = Rule::combine(sum, partial);
+      CHECK((static_cast<std::int64_t>(sum.high) < 0) == (value < 0));
+    }
+  }
+}
+
 struct AddPartTo {
   detail::LongSum* sum;
   KOKKOS_FUNCTION void operator()(int part, Index amount) const { sum->add_part(part, amount); }

@@ -2,6 +2,7 @@
 // Otherwise each lane does the plain thing.
 #pragma once
 
+#include <winnow/detail/backend/device_info.hpp>
 #include <winnow/detail/backend/own_warp.hpp>
 #include <winnow/detail/tuning/accumulate.hpp>
 
@@ -28,6 +29,7 @@ KOKKOS_FORCEINLINE_FUNCTION Neighbours compare_neighbours(bool is_valid, std::ui
 /// that of the next lane's.
 template <class Rule, class Key, class T>
 KOKKOS_FORCEINLINE_FUNCTION bool merge_lanes(bool& is_valid, Key key, T& value) {
+  static_assert(OwnWarp::lanes <= most_lanes, "a rule's `can_grow` leaves room for no more lanes");
   const Neighbours neighbours = compare_neighbours(is_valid, static_cast<std::uint32_t>(key));
   if (!neighbours.have_runs) return neighbours.repeats;
   const bool joins =

@@ -11,9 +11,6 @@
 
 namespace winnow::detail {
 
-/// The GPU threads that meet in memory at once, whether or not their team has warps.
-inline constexpr int gpu_lanes = 32;
-
 /// The teams and the description of an execution space that has no native form.
 template <class Exec>
 struct Backend {

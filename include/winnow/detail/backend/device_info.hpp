@@ -6,6 +6,12 @@
 
 namespace winnow::detail {
 
+/// The GPU threads that meet in memory at once, whether or not their team has warps.
+inline constexpr int gpu_lanes = 32;
+
+/// The widest warp of any GPU. Partial sums leave room for this many lanes to combine theirs.
+inline constexpr int most_lanes = 64;
+
 /// The largest team that every GPU can launch, however many registers its threads take.
 inline constexpr int portable_team_size = 256;
 

@@ -2,6 +2,7 @@
 // value is a 128-bit integer in the unit of its block. Each bin has a slot for each block.
 #pragma once
 
+#include <winnow/detail/backend/device_info.hpp>
 #include <winnow/detail/backend/intrinsics.hpp>
 #include <winnow/detail/base/reals.hpp>
 
@@ -55,9 +56,12 @@ struct ExactRule {
     return {low, left.high + right.high + (low < left.low ? 1 : 0)};
   }
 
-  /// A value is below 2^116 in magnitude, and this lets a partial reach 2^121.
+  /// A Wide holds magnitudes below 2^127, and a value's is below 2^116. A partial may take one
+  /// lane's share of that range, less one more value. The limit is in units of the top word.
   KOKKOS_FORCEINLINE_FUNCTION static bool can_grow(const Wide& wide) {
-    constexpr std::uint32_t limit = 1U << 25U;
+    constexpr std::uint32_t range = 1U << (127 - 3 * word_bits);
+    constexpr std::uint32_t value = 1U << (116 - 3 * word_bits);
+    constexpr std::uint32_t limit = range / most_lanes - value;
     return wide.word(3) + limit < 2 * limit;
   }
 

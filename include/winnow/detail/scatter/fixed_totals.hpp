@@ -13,6 +13,7 @@ struct FixedRule : PlainRule<std::int64_t, Sum> {
 
   /// Values and partial sums stay below this, so that those of a warp add without wrapping around.
   static constexpr std::uint64_t limit = std::uint64_t{1} << 55U;
+  static_assert(2 * limit <= highest<std::int64_t> / most_lanes);
 
   KOKKOS_FORCEINLINE_FUNCTION static bool can_grow(std::int64_t partial) {
     return static_cast<std::uint64_t>(partial) + limit < 2 * limit;
