@@ -81,9 +81,15 @@ class ActiveLanes {
   }
   KOKKOS_FUNCTION static Prefix<index_t> scan(index_t value) { return {0, value}; }
 
+  /// On a GPU, neighbouring threads of a launch share a number.
   KOKKOS_FUNCTION static unsigned warp_id() {
-#if defined(WINNOW_DEVICE_CODE)
-    return 0;
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    const unsigned thread =
+        ((block * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    return thread / gpu_lanes;
+#elif defined(WINNOW_DEVICE_CODE)
+    return 0;  // SYCL tells a thread its place only through the kernel's argument
 #else
     static std::atomic<unsigned> ids_taken{0};
     thread_local const unsigned own = ids_taken++;
