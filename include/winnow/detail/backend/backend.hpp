@@ -71,6 +71,8 @@ using large_team_t = typename LargeTeamOf<Exec, Shape, !OnlyReads<Reader>>::type
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;
 #elif defined(KOKKOS_ENABLE_CUDA)
 using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#error "winnow: HIP and SYCL need Kokkos 4.1 or later, for host memory that a kernel can write"
 #else
 using PinnedSpace = Kokkos::HostSpace;
 #endif
