@@ -42,7 +42,8 @@ if(TARGET Kokkos::kokkoscore)
 endif()
 
 add_library(winnow src/backend/cpu_info.cpp src/backend/cuda_sort.cpp src/backend/cuda_stream.cpp
-                   src/backend/thread_id.cpp src/at_finalize.cpp src/axes.cpp src/errors.cpp
+                   src/backend/hip_stream.cpp src/backend/thread_id.cpp
+                   src/at_finalize.cpp src/axes.cpp src/errors.cpp
                    src/footprint.cpp src/scratch_pool.cpp src/tuning.cpp src/plans/accumulate.cpp
                    src/plans/buckets.cpp src/plans/compact.cpp src/plans/lists.cpp src/plans/partition.cpp
                    src/plans/scatter.cpp src/plans/select.cpp src/plans/costs.cpp src/costs.cpp

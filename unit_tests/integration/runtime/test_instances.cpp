@@ -159,4 +159,23 @@ TEST_CASE("a graph and other calls take turns at the same large scratch") {
 }
 #endif
 
+#if defined(KOKKOS_ENABLE_HIP)
+TEST_CASE("a HIP stream keeps its scratch while it is captured, and shares none with another") {
+  using winnow::detail::stream_of;
+  const auto instances = Kokkos::Experimental::partition_space(Device(), std::vector{1, 1});
+  const Device& exec = instances[0];
+  const auto before = stream_of(exec);
+  CHECK_FALSE(before.is_capturing);
+  CHECK(before.id != stream_of(instances[1]).id);
+
+  hipGraph_t graph = nullptr;
+  REQUIRE(hipStreamBeginCapture(exec.hip_stream(), hipStreamCaptureModeGlobal) == hipSuccess);
+  const auto during = stream_of(exec);
+  REQUIRE(hipStreamEndCapture(exec.hip_stream(), &graph) == hipSuccess);
+  REQUIRE(hipGraphDestroy(graph) == hipSuccess);
+  CHECK(during.is_capturing);
+  CHECK(during.id == before.id);
+}
+#endif
+
 }  // namespace test

@@ -43,6 +43,12 @@ class SteadyStreams {
 class SteadyStreams {};
 #endif
 
+#if defined(KOKKOS_ENABLE_HIP)
+/// The id is the stream's handle. A new stream that gets the handle of an ended one inherits its
+/// scratch.
+Stream stream_of(const Kokkos::HIP& exec);
+#endif
+
 /// Runs `launch()`, and throws `std::runtime_error` if its kernel did not start. Kokkos itself
 /// looks only in builds that check bounds.
 template <class Exec, class Launch>
