@@ -28,6 +28,11 @@ include(cmake/Warnings.cmake)
 
 winnow_find_kokkos()
 
+set(WINNOW_HAS_GPU OFF)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(WINNOW_HAS_GPU ON)
+endif()
+
 set(WINNOW_USES_NVCC OFF)
 if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(WINNOW_USES_NVCC ON)

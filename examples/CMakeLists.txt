@@ -24,7 +24,7 @@ endif()
 if(WINNOW_USES_NVCC)
   target_compile_options(lennard_jones PRIVATE --fmad=false)
 endif()
-if(WINNOW_BUILD_TESTS AND NOT Kokkos_ENABLE_CUDA)
+if(WINNOW_BUILD_TESTS AND NOT WINNOW_HAS_GPU)
   add_test(NAME example_lennard_jones_on_any_threads
            COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:lennard_jones>
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/same_checksum.cmake)

@@ -1,7 +1,7 @@
 # How test programs are compiled, and the ways in which ctest runs them.
 
-# Each target names the optimisation of its host code, since nvcc takes only one. Device code always
-# gets all of its own.
+# Each target names the optimisation of its host code, since nvcc takes only one. CUDA's device code
+# always gets all of its own, and HIP's gets that of the host code.
 foreach(type RELEASE RELWITHDEBINFO MINSIZEREL)
   string(REGEX REPLACE "(^| )-O[0-3s]( |$)" " " CMAKE_CXX_FLAGS_${type} "${CMAKE_CXX_FLAGS_${type}}")
 endforeach()
@@ -48,7 +48,7 @@ function(winnow_run_cases name file pattern environment)
   add_test(NAME ${name} COMMAND ${program} --filenames-as-tags "${pattern}[#test_${file}]")
   set_tests_properties(${name} PROPERTIES LABELS "${labels};${ARGN}"
     ENVIRONMENT "OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false;${environment}")
-  if(Kokkos_ENABLE_CUDA AND file MATCHES "^(huge|functors|out_of_memory)$")
+  if(WINNOW_HAS_GPU AND file MATCHES "^(huge|functors|out_of_memory)$")
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu_memory)  # each takes gigabytes
   endif()
 endfunction()
@@ -88,7 +88,7 @@ endfunction()
 function(winnow_repeat_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" ONLY "THREADS;TESTS")
   set(pattern "\"${arg_ONLY}*\"")
-  if(Kokkos_ENABLE_CUDA)
+  if(WINNOW_HAS_GPU)
     string(APPEND pattern "${WINNOW_NOT_ON_GPU}")
   endif()
   foreach(file IN LISTS arg_TESTS)

@@ -7,6 +7,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -34,7 +35,8 @@ using Scalar = Kokkos::View<T, typename Exec::memory_space>;
 template <class Exec>
 using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 
-inline constexpr float inf = std::numeric_limits<float>::infinity();
+// Under `-ffast-math`, Clang warns of `infinity()` even in files that never use this.
+inline constexpr float inf = HUGE_VALF;
 inline constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 /// Copies between the host's memory and the device's, after all kernels have ended. Compiled once,
@@ -174,13 +176,21 @@ std::vector<T> gather(const std::vector<T>& items, const Indices& indices) {
   return gathered;
 }
 
+/// The indices of the items in the order of a stable sort. Under Clang 19, `std::stable_sort` of
+/// GCC 12's library gives a warning.
+template <class T, class Less>
+Indices stable_order(const std::vector<T>& items, const Less& less) {
+  Indices order = serial_find(items, [](const T&) { return true; });
+  std::sort(order.begin(), order.end(), [&](Index i, Index j) {
+    return i < j ? !less(items[j], items[i]) : less(items[i], items[j]);
+  });
+  return order;
+}
+
 /// The indices of the first k items of a stable sort, with NaN last.
 template <class T>
 Indices serial_best(const std::vector<T>& items, Index k, bool largest = false) {
-  Indices order = serial_find(items, [](T) { return true; });
-  std::stable_sort(order.begin(), order.end(), [&](Index i, Index j) {
-    const T left = items[i];
-    const T right = items[j];
+  Indices order = stable_order(items, [&](T left, T right) {
     if (left != left || right != right) return left == left;  // NOLINT(misc-redundant-expression)
     return largest ? left > right : left < right;
   });

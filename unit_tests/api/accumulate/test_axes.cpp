@@ -1,5 +1,6 @@
 // Each pair of an item type and an axis would instantiate a whole accumulation engine, so most
 // tests here run the binners in a kernel of their own.
+#include "exact_real.hpp"
 #include "histogram_support.hpp"
 
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -12,9 +13,8 @@ using std::uint64_t;
 using winnow::detail::Outliers;
 
 /// Holds every item and every edge. Only the host's reference uses it.
-using Real = long double;
+using Real = ExactReal;
 using Reals = std::vector<Real>;
-static_assert(std::numeric_limits<Real>::digits >= 64, "the reference must be exact");
 
 constexpr int64_t big = int64_t{1} << 60;
 constexpr int64_t least_signed = std::numeric_limits<int64_t>::min();
@@ -44,11 +44,6 @@ std::vector<int> bins_of(const std::vector<T>& items, const Axis& axis) {
   return to_vector(bins);
 }
 
-template <class T>
-bool holds(Real number) {
-  return number >= std::numeric_limits<T>::lowest() && number <= std::numeric_limits<T>::max();
-}
-
 /// The ends of T, and its values at, beside and between the edges.
 template <class T>
 std::vector<T> items_around(const Reals& edges) {
@@ -58,7 +53,7 @@ std::vector<T> items_around(const Reals& edges) {
   for (const Real edge : edges) {
     for (const Real near :
          {edge - 200, edge - 1, edge, edge + 1, edge + 200, edge / 2 + before / 2}) {
-      if (!holds<T>(near)) continue;
+      if (!in_range_of<T>(near)) continue;
       const auto item = static_cast<T>(near);
       items.push_back(item);
       if constexpr (std::floating_point<T>)
@@ -121,7 +116,7 @@ void check_uniform(Index n, Low low, High high) {
   const Real reach = std::max<Real>(-static_cast<Real>(low), high);
   if (std::integral<T> && std::integral<Low> && std::integral<High> && reach > 0x1p53L)
     return check_bins<T>(winnow::uniform_bins(n, low, high), exact_edges(n, low, high));
-  const bool as_floats = std::same_as<T, float> && holds<float>(reach);
+  const bool as_floats = std::same_as<T, float> && in_range_of<float>(reach);
   Reals edges = (as_floats ? numpy_edges<float> : numpy_edges<double>)(n, low, high);
   if (repeats(edges)) {
     CHECK_THROWS_AS(bins_of(std::vector<T>(1), winnow::uniform_bins(n, low, high)),
@@ -157,7 +152,7 @@ struct ItemTypes {
   static void check_bin_edges(const Reals& numbers) {
     std::vector<Edge> edges;
     for (const Real number : numbers) {
-      if (holds<Edge>(number) || (std::floating_point<Edge> && std::isinf(number)))
+      if (in_range_of<Edge>(number) || (std::floating_point<Edge> && std::isinf(number)))
         edges.push_back(static_cast<Edge>(number));
     }
     if (edges.size() < 2) return;
@@ -179,7 +174,7 @@ Reals draw_ascending(std::mt19937_64& generator, std::size_t count) {
     const auto bits = generator() % 2 == 0 ? generator() % 13 : generator() % 63;
     const auto distance = static_cast<Real>(generator() >> (63 - bits));
     const Real number = generator() % 2 == 0 ? centre + distance : centre - distance;
-    if (holds<int64_t>(number) || holds<uint64_t>(number)) numbers.push_back(number);
+    if (in_range_of<int64_t>(number) || in_range_of<uint64_t>(number)) numbers.push_back(number);
   }
   std::sort(numbers.begin(), numbers.end());
   return numbers;
@@ -187,7 +182,7 @@ Reals draw_ascending(std::mt19937_64& generator, std::size_t count) {
 
 template <class Low, class High>
 void check_drawn_bounds(Index n, Real low, Real high) {
-  if (!holds<Low>(low) || !holds<High>(high)) return;
+  if (!in_range_of<Low>(low) || !in_range_of<High>(high)) return;
   const auto given_low = static_cast<Low>(low);
   const auto given_high = static_cast<High>(high);
   if (static_cast<Real>(given_low) >= static_cast<Real>(given_high)) return;

@@ -1,3 +1,4 @@
+#include "exact_real.hpp"
 #include "support.hpp"
 
 #include <winnow/compact.hpp>
@@ -7,18 +8,15 @@
 namespace test {
 namespace {
 
-static_assert(std::numeric_limits<long double>::digits >= 64, "the reference must be exact");
-
 /// The values of T at and next to each place where a conversion could go wrong.
 template <class T>
 std::vector<T> awkward_values() {
   using Limits = std::numeric_limits<T>;
   std::vector<T> values{Limits::lowest(), Limits::max()};
-  for (const long double centre :
+  for (const ExactReal centre :
        {0.0L, 0.1L, 2.5L, 127.0L, 255.0L, 0x1p24L, 0x1p31L, 0x1p32L, 0x1p53L, 0x1p63L, 0x1p64L}) {
-    for (const long double value : {centre - 1, centre, centre + 1, -centre, -centre - 1}) {
-      if (value >= Limits::lowest() && value <= Limits::max())
-        values.push_back(static_cast<T>(value));
+    for (const ExactReal value : {centre - 1, centre, centre + 1, -centre, -centre - 1}) {
+      if (in_range_of<T>(value)) values.push_back(static_cast<T>(value));
     }
   }
   if constexpr (std::is_floating_point_v<T>) {
@@ -42,8 +40,8 @@ int count_mistakes() {
           mistakes += (winnow::detail::append_top_bits(0, results) & 2U) != (expected ? 2U : 0U);
         }
       };
-      const auto exact = static_cast<long double>(value);
-      const auto exact_limit = static_cast<long double>(limit);
+      const auto exact = static_cast<ExactReal>(value);
+      const auto exact_limit = static_cast<ExactReal>(limit);
       expect(winnow::greater_than(limit), exact > exact_limit);
       expect(winnow::at_least(limit), exact >= exact_limit);
       expect(winnow::less_than(limit), exact < exact_limit);

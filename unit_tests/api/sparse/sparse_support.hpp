@@ -47,9 +47,10 @@ struct Listed {
 
 template <class T>
 Listed<T> sorted(Listed<T> listed) {
-  std::stable_sort(
-      listed.triplets.begin(), listed.triplets.end(),
-      [](const auto& left, const auto& right) { return left.position() < right.position(); });
+  const Indices order = stable_order(listed.triplets, [](const auto& left, const auto& right) {
+    return left.position() < right.position();
+  });
+  listed.triplets = gather(listed.triplets, order);
   return listed;
 }
 

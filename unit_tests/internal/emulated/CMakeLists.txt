@@ -1,5 +1,5 @@
 # The strategies of a GPU, run on the host by an emulator.
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL OR WINNOW_PORTABLE_ONLY)
+if(WINNOW_HAS_GPU OR WINNOW_PORTABLE_ONLY)
   return()
 endif()
 
