@@ -11,9 +11,6 @@
 
 namespace winnow::detail {
 
-/// The GPU threads that meet in memory at once, whether or not their team has warps.
-inline constexpr int gpu_lanes = 32;
-
 /// The teams and the description of an execution space that has no native form.
 template <class Exec>
 struct Backend {
@@ -74,6 +71,8 @@ using large_team_t = typename LargeTeamOf<Exec, Shape, !OnlyReads<Reader>>::type
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;
 #elif defined(KOKKOS_ENABLE_CUDA)
 using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#error "winnow: HIP and SYCL need Kokkos 4.1 or later, for host memory that a kernel can write"
 #else
 using PinnedSpace = Kokkos::HostSpace;
 #endif
