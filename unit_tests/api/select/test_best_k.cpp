@@ -4,13 +4,20 @@
 
 namespace test {
 
+#if defined(KOKKOS_ENABLE_HIP)
+// A list of 64 doubles takes more registers than HIP's default team of 1024 threads leaves it.
+using ListBounds = Kokkos::LaunchBounds<256, 1>;
+#else
+using ListBounds = Kokkos::LaunchBounds<>;
+#endif
+
 template <class Exec, class Reducer, int K, class T>
 void check_reduction(const std::vector<T>& items, bool largest) {
   using List = typename Reducer::value_type;
   const auto view = to_view<Exec>(items);
   List best;
   Kokkos::parallel_reduce(
-      Range<Exec>(0, std::ssize(items)),
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, ListBounds>(0, std::ssize(items)),
       KOKKOS_LAMBDA(Index i, List & list) { list.push(view(i), i); }, Reducer(best));
   const Indices expected = serial_best(items, K, largest);
   REQUIRE(best.size() == std::ssize(expected));
