@@ -53,7 +53,7 @@ void quantiles_row(Contest& contest, const Vector<T>& items, int count, bool wit
   auto tuning = winnow::detail::default_tuning(winnow::detail::device_info(Exec()));
   tuning.quantiles.least_bracketed_reads = winnow::detail::highest<Index>;
   contest.time(
-      "without",
+      "winnow unsampled",
       [&] {
         const winnow::detail::ScopedTuning without_brackets(tuning);
         run();

@@ -85,7 +85,6 @@ void add_strategy_rows() {
   add_per_row<Kokkos::LayoutLeft>("best-by-lanes", 640, 1, with_buffers);
   add_per_row("best-by-lanes-short", 32, 1, with_buffers);
   add_per_row("best-by-warps", 640, 1, with_buffers);
-  add_per_row("best-by-warps-short", 100, 1, with_buffers);
   add_per_row("large-teams", 65536, 8000, [](Tuning& t) { t.lists.least_small_teams = 0; });
   add_per_row("rounds", 65536, 20'000, [](Tuning& t) { t.lists.reread_by_large_team = 0; });
 }

@@ -113,6 +113,8 @@ const Columns& columns_under(const std::string& first_heading) {
                                {"From `LayoutLeft`", microseconds(named("winnow left"))},
                                {"`scatter_add`", microseconds(named("winnow scatter_add"))},
                                {"`Accumulator`", microseconds(named("winnow Accumulator"))},
+                               {"By digits", microseconds(named("winnow by digits"))},
+                               {"Uniform data", microseconds(named("uniform"))},
                                {"Uniform bins", microseconds(named("winnow histogram"))},
                                {"Explicit edges", microseconds(named("winnow edges"))},
                                {"Winnow, ms", milliseconds(named("winnow"))},

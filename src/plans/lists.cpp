@@ -91,16 +91,18 @@ class ListPlanner {
     }
     if (rows.k != 1 || !tuning_.keeps_one_best) return {};
     const bool fills_lanes = rows.rows * tuning_.threads_per_best_lane >= device_.threads();
-    if ((!device_.is_cpu() && is_columnar && fills_lanes) ||
+    const bool is_quick_by_lanes = fills_lanes || rows.length <= tuning_.longest_lane_row;
+    if ((!device_.is_cpu() && is_columnar && is_quick_by_lanes) ||
         rows.length <= tuned::longest_best_by_lane)
       return RowsPlan{RowStrategy::best_by_lanes};
-    if (is_columnar || !routing.to_warp(rows.whole(0))) return {};
+    if (is_columnar || routing.to_lane(rows.whole(0)) || !routing.to_warp(rows.whole(0))) return {};
     return RowsPlan{device_.has_warps() ? RowStrategy::best_by_warps : RowStrategy::best_by_lanes};
   }
 
   bool suits_bundles(const Rows& rows, bool is_columnar) const {
     return device_.has_warps() && traits_.calls_user_code && !is_columnar &&
            rows.k <= tuning_.most_bundled_winners && rows.length <= longest_task &&
+           rows.length >= tuning_.least_bundled_per_winner * rows.k &&
            rows.rows >= tuning_.least_bundled_rows * device_.multiprocessors;
   }
 

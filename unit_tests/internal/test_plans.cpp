@@ -103,6 +103,14 @@ TEST_CASE("plans follow the device's cache and shared memory") {
   CHECK(plan_on(t4, sum_of_doubles(t4, large, 16384)).strategy ==
         AccumulateStrategy::through_cache);
   CHECK(plan_on(h100, sum_of_doubles(h100, large, 16384)).strategy == AccumulateStrategy::window);
+  CHECK(plan_on(h100, BucketsProblem{1'000'000, 256}).strategy == BucketStrategy::one_pass);
+  CHECK(plan_on(h100, BucketsProblem{1'000'000, 100'000}).strategy == BucketStrategy::tickets);
+  for (const BucketsProblem& problem :
+       {BucketsProblem{1'000'000, 10'000}, BucketsProblem{10'000'000, 1'000'000},
+        BucketsProblem{1000, 1'000'000}})
+    CHECK(plan_on(h100, problem).strategy == BucketStrategy::digits);
+  CHECK(plan_on(portable, BucketsProblem{1'000'000, 100'000}).strategy == BucketStrategy::digits);
+
   const PartitionProblem wide{large, 256, 8, false};
   CHECK(plan_on(h100, wide).strategy == PartitionStrategy::teams);
   CHECK(plan_on(t4, wide).strategy == PartitionStrategy::small_teams);

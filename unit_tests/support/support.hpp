@@ -63,11 +63,23 @@ void for_each_entry(const View& view, const Use& use) {
   }
 }
 
+/// Unlike `span()`, this ends at the last entry, so a subview's stays within its allocation.
+template <class View>
+std::size_t reach_of(const View& view) {
+  if (view.size() == 0) return 0;
+  std::size_t reach = 1;
+  if constexpr (View::traits::rank > 0) {
+    for (int d = 0; d < static_cast<int>(View::traits::rank); ++d)
+      reach += (view.extent(d) - 1) * view.stride(d);
+  }
+  return reach;
+}
+
 /// All memory from a View's first entry to its last.
 template <class View>
 auto download(const View& view) {
   using T = typename View::non_const_value_type;
-  const std::size_t count = view.size() == 0 ? 0 : view.span();
+  const std::size_t count = reach_of(view);
   auto memory = std::make_unique<T[]>(count);  // a vector of bool has no data()
   copy_bytes(memory.get(), true, view.data(), is_on_host<View>, count * sizeof(T));
   return memory;

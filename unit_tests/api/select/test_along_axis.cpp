@@ -1,5 +1,6 @@
 #include "axis_support.hpp"
 #include "lists_support.hpp"
+#include "tuning_support.hpp"
 
 #include <winnow/select.hpp>
 
@@ -78,6 +79,10 @@ SPACE_TEST("the inner cells of blocks of rank 4, as a subview and computed") {
 }
 
 SPACE_TEST("many computed rows with a small k") {
+  auto tuning = default_tuning<TestType>();
+  tuning.costs = never_storing;
+  tuning.lists.least_bundled_per_winner = 0;
+  const winnow::detail::ScopedTuning in_bundles(tuning);
   const Mesh<float***, Kokkos::LayoutRight, TestType> mesh("mesh", 95, 95, 300);
   const Kokkos::MDRangePolicy<Host, Kokkos::Rank<4, Kokkos::Iterate::Right, Kokkos::Iterate::Right>>
       policy({0, 0, 0, 0}, {1, 95, 95, 300});

@@ -33,7 +33,9 @@ TEST_CASE("short buckets by tickets, and by digits in one launch if one is too l
     auto keys = random_items<int>(buckets / 2 + 8001, 1, 3);
     for (Index i = 0; i < std::ssize(keys); ++i) keys[i] += static_cast<int>(i / 4);
     for (Index i = 0; i < longest; ++i) keys[i / 50 * 1500 + i % 50] = 0;
-    const Kernels kernels = check_sort({}, keys, buckets);
+    Emulation emulation;
+    emulation.tuning.partition.cached_bytes_per_ticket = 0;
+    const Kernels kernels = check_sort(emulation, keys, buckets);
     CHECK(kernels.has("bucket_by::tickets"));
     CHECK(kernels.passed_barrier_in("phases.hpp") == (longest > 256));
   }

@@ -113,11 +113,13 @@ struct ListTuning {
   bool keeps_one_best = true;
   int threads_per_best_lane = 8;
 
-  /// Computed rows are bundled up to this k, which must not pass a warp's lanes, if there are so
-  /// many per multiprocessor. Rows: knn-1000, knn-few-queries, the computed form of
+  /// Computed rows are bundled up to this k, which must not pass a warp's lanes. There must be so
+  /// many rows per multiprocessor, and so many items per winner, since an insertion takes the warp.
+  /// Rows: knn-1000, knn-few-queries, the computed forms of sweep-rows-512-16 and
   /// sweep-rows-4096-8.
   index_t most_bundled_winners = 16;
   index_t least_bundled_rows = 64;
+  index_t least_bundled_per_winner = 512;
 
   /// The largest k of a sweep. It may not be raised. Row: host-strategy-sweep.
   index_t most_swept_winners = tuned::most_inserted;

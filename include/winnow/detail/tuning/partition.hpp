@@ -47,7 +47,11 @@ struct PartitionTuning {
 
   /// Putting a bucket's tickets in order takes the square of their number.
   /// Row: other-cells-1e7-60-each.
-  index_t most_tickets_per_bucket = 64;
+  index_t most_tickets_per_bucket = 32;
+
+  /// Tickets need so many bytes of a GPU's cache per key, or shuffled keys write all over its
+  /// memory. Row: cells-1e7-shuffled.
+  index_t cached_bytes_per_ticket = 12;
 
   /// A key that jumps misses a CPU's caches, unless all keys are so few that they fit.
   /// Row: host-cells-1e7-shuffled.
