@@ -11,26 +11,26 @@ struct Particle {
   double rest[9];
 };
 
-enum class Order { nearly_sorted, shuffled, clustered };
+enum class Mixing { nearly_sorted, shuffled, clustered };
 
 /// A tenth of the nearly sorted particles have left their cell. Clustered ones have a few cells of
 /// thousands.
-struct Particles {
+struct Cloud {
   int n;
   int per_cell;
-  Order order;
+  Mixing order;
   int side = static_cast<int>(std::ceil(std::cbrt(n / per_cell)));
   Vector<Particle> all = Vector<Particle>("particles", n);
 
   int cells() const { return side * side * side; }
 
   void place() const {
-    const Particles particles = *this;
+    const Cloud particles = *this;
     Kokkos::parallel_for(
         Items(0, n), KOKKOS_LAMBDA(int i) {
           const double side = particles.side;
-          double along = particles.order == Order::shuffled ? uniform(i) : 1.0 * i / particles.n;
-          if (particles.order == Order::clustered && i / 5000 % 10 == 0)
+          double along = particles.order == Mixing::shuffled ? uniform(i) : 1.0 * i / particles.n;
+          if (particles.order == Mixing::clustered && i / 5000 % 10 == 0)
             along = (i - i % 5000) * 1.0 / particles.n;
           auto cell = static_cast<int>(along * side * side * side);
           for (int axis = 2; axis >= 0; --axis, cell /= particles.side) {
@@ -48,7 +48,7 @@ struct Particles {
 };
 
 /// Whether each bucket holds its own particles, in ascending order.
-bool is_stable_sort(const Particles& particles, const Vector<int>& offsets,
+bool is_stable_sort(const Cloud& particles, const Vector<int>& offsets,
                     const Vector<int>& indices) {
   const auto is_right = KOKKOS_LAMBDA(Index slot) {
     const int cell = particles(indices(slot));
@@ -60,7 +60,7 @@ bool is_stable_sort(const Particles& particles, const Vector<int>& offsets,
 }
 
 /// By hand, atomics give each particle a place in its cell, in no order.
-void csr_row(Contest& contest, const Particles& particles) {
+void csr_row(Contest& contest, const Cloud& particles) {
   particles.place();
   const int n = particles.n;
   const int cells = particles.cells();
@@ -100,7 +100,7 @@ void csr_row(Contest& contest, const Particles& particles) {
   contest.time("winnow by digits", sort, check);
 }
 
-void table_row(Contest& contest, const Particles& particles) {
+void table_row(Contest& contest, const Cloud& particles) {
   constexpr int columns = 40;
   particles.place();
   const int n = particles.n;
@@ -134,20 +134,20 @@ void table_row(Contest& contest, const Particles& particles) {
 }  // namespace
 
 void add_cell_rows() {
-  const auto add = [](const std::string& id, int n, Order order, int per_cell = 10) {
+  const auto add = [](const std::string& id, int n, Mixing order, int per_cell = 10) {
     add_row(id, [=](Contest& c) { csr_row(c, {n, per_cell, order}); });
     if (id.starts_with("cells"))
       add_row(id + "-padded", [=](Contest& c) { table_row(c, {n, per_cell, order}); });
   };
-  add("cells-1e4", 10'000, Order::nearly_sorted);
-  add("cells-1e5", 100'000, Order::nearly_sorted);
-  add("cells-1e6", 1'000'000, Order::nearly_sorted);
-  add("cells-1e7", 10'000'000, Order::nearly_sorted);
-  add("cells-1e7-shuffled", 10'000'000, Order::shuffled);
-  add("other-cells-1e7-60-each", 10'000'000, Order::nearly_sorted, 60);
-  add("other-cells-1e7-1-each", 10'000'000, Order::nearly_sorted, 1);
-  add("other-cells-1e5-clustered", 100'000, Order::clustered);
-  add("other-cells-1e7-clustered", 10'000'000, Order::clustered);
+  add("cells-1e4", 10'000, Mixing::nearly_sorted);
+  add("cells-1e5", 100'000, Mixing::nearly_sorted);
+  add("cells-1e6", 1'000'000, Mixing::nearly_sorted);
+  add("cells-1e7", 10'000'000, Mixing::nearly_sorted);
+  add("cells-1e7-shuffled", 10'000'000, Mixing::shuffled);
+  add("other-cells-1e7-60-each", 10'000'000, Mixing::nearly_sorted, 60);
+  add("other-cells-1e7-1-each", 10'000'000, Mixing::nearly_sorted, 1);
+  add("other-cells-1e5-clustered", 100'000, Mixing::clustered);
+  add("other-cells-1e7-clustered", 10'000'000, Mixing::clustered);
 }
 
 }  // namespace perf
