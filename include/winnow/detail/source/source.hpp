@@ -48,7 +48,9 @@ template <Source S>
 Point<rank_of<S>> shape_of(const S& source) {
   Point<rank_of<S>> shape = grid_of(source).extents;
   if constexpr (AnyView<S>) {
-    if (source.size() == 0) shape[0] = static_cast<index_t>(source.extent(0));
+    for (int d = 1; d < rank_of<S>; ++d) {
+      if (shape[d] == 0) shape[0] = static_cast<index_t>(source.extent(0));
+    }
   }
   return shape;
 }

@@ -92,14 +92,13 @@ void fill_along(const Exec& exec, const S& source, const AxisRows<Rank>& along, 
                    *index_step});
   }
   const bool is_by_place = is_across_memory(values, along.axis);
-  const index_t stride = is_by_place ? rows.rows : 1;
-  const index_t step = is_by_place ? 1 : places;
   const Scratch<T, Exec> found_values(exec, rows.rows * places);
   const Scratch<index_t, Exec> found_indices(exec, rows.rows * places);
-  select({{found_values.data(), stride, places},
-          IndexArray(StridedArray<index_t>{found_indices.data(), stride}),
-          step,
-          step});
+  const index_t stride = is_by_place ? rows.rows : 1;
+  OutputRows<T> found{{found_values.data(), stride, places},
+                      IndexArray(StridedArray<index_t>{found_indices.data(), stride})};
+  found.value_step = found.index_step = is_by_place ? 1 : places;
+  select(found);
   launch_range(
       exec, "winnow::select::place_winners", rows.rows * places,
       PlaceWinners<T, Rank>{along, places, is_by_place, found_values.data(), found_indices.data(),
