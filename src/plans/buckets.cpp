@@ -4,8 +4,8 @@ namespace winnow::detail {
 
 BucketsPlan plan(const BucketsProblem& problem, const DeviceInfo& device, const Tuning& tuning) {
   const PartitionTuning& limits = tuning.partition;
-  const int widest = device.is_cpu() ? tuned::cpu_partition_bits : tuned::team_partition_bits;
-  if (problem.buckets <= 1 << widest) return {BucketStrategy::one_pass};
+  if (problem.buckets <= 1 << tuned::partition_bits(device.is_cpu()))
+    return {BucketStrategy::one_pass};
   const index_t n = problem.keys;
   if (!limits.counts_buckets || problem.buckets > limits.most_buckets_per_key * n)
     return {BucketStrategy::digits};

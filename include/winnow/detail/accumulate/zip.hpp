@@ -68,7 +68,7 @@ struct Zip {
     const auto firsts = load<Shape>(first, start, first_buffer);
     const auto seconds = load<Shape>(second, start, second_buffer);
     const auto weighed = load<Shape>(weights, start, weight_buffer);
-    if constexpr (TakesRuns<In, Use> && !only_counts) {
+    if constexpr (TakesRuns<In, Use>) {
       if (use.template add_run<Shape::count>(intake, firsts, weighed)) return;
     }
     if constexpr (In::watches_first) {

@@ -19,9 +19,9 @@ inline constexpr int partitioned_per_thread = 16;
 /// The bits of a digit whose bins are still few enough to write all at once.
 /// Rows: bucket-4000, host-bucket-4000.
 inline constexpr int team_partition_bits = 8;
-inline constexpr int cpu_partition_bits = 11;
+constexpr int partition_bits(bool on_cpu) { return on_cpu ? 11 : team_partition_bits; }
 template <class Exec>
-inline constexpr int widest_digit = is_cpu<Exec> ? cpu_partition_bits : team_partition_bits;
+inline constexpr int widest_digit = partition_bits(is_cpu<Exec>);
 
 /// A key jumps if its bucket is this far from the one before. Row: host-bucket-4000.
 inline constexpr index_t near_buckets = 1024;

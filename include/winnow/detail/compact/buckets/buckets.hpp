@@ -11,6 +11,9 @@ struct BucketNumbers {
   std::uint32_t count;
   std::uint32_t bad;
 
+  /// The number of buckets with those further ones.
+  KOKKOS_FORCEINLINE_FUNCTION index_t all() const { return index_t{bad} + 1; }
+
   template <class Key>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t of(Key number) const {
     const auto key = static_cast<index_t>(number);
@@ -68,7 +71,7 @@ struct StoreOffsets {
 template <class Exec, class Keys, class Index, class Firsts>
 void store_offsets(const Exec& exec, const Keys& keys, const Buckets<Index>& out,
                    const Firsts& firsts) {
-  launch_range(exec, "winnow::bucket_by::offsets", index_t{out.offsets.numbers.bad} + 1,
+  launch_range(exec, "winnow::bucket_by::offsets", out.offsets.numbers.all(),
                StoreOffsets<Keys, Index, Firsts>{keys, out, firsts});
 }
 

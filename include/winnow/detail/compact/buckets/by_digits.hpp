@@ -38,7 +38,7 @@ struct StoreIndex {
 template <class Exec, class Keys, class Index>
 void bucket_in_one_pass(const Exec& exec, const Keys& keys, const Buckets<Index>& out) {
   using Pass = DigitPass<BucketWords<std::uint32_t, Keys>, StoreIndex<Index>>;
-  const auto bins = static_cast<int>(out.offsets.numbers.bad + 1);
+  const auto bins = static_cast<int>(out.offsets.numbers.all());
   const Scratch<index_t, Exec> firsts(exec, bins + 1);
   partition(exec, Pass{{{{out.indices.size}}, {keys, out.offsets.numbers, partition_tile_bits}},
                        partition_tile_bits,

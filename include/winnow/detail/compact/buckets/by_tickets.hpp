@@ -92,8 +92,7 @@ struct ScanTicketsKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const index_t first = index_t{team.index()} * ChunkedFirsts::chunk;
-    const Range own{first,
-                    min(first + ChunkedFirsts::chunk, index_t{sort.offsets.numbers.bad} + 1)};
+    const Range own{first, min(first + ChunkedFirsts::chunk, sort.offsets.numbers.all())};
     const int in_chunk = scan_counts(
         team, own, 0, [&](index_t bucket) { return sort.counts[bucket]; },
         [&](index_t bucket, int before) {
@@ -193,7 +192,7 @@ void bucket_by_tickets(const Exec& exec, const Keys& keys, const Buckets<Index>&
   using Sorting = team_t<Exec, tuned::small_partition_team>;
   using Draw = DrawTicketsKernel<Team, Keys>;
   const index_t n = out.indices.size;
-  const index_t buckets = index_t{out.offsets.numbers.bad} + 1;
+  const index_t buckets = out.offsets.numbers.all();
   const auto chunks = static_cast<int>(ceil_div(buckets, ChunkedFirsts::chunk));
   const ZeroedScratch<TicketState, Exec> state(exec, 1);
   const ZeroedScratch<int, Exec> counts(exec, buckets);

@@ -7,7 +7,6 @@
 #include <winnow/detail/compact/buckets/plan.hpp>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace winnow::detail {
@@ -71,7 +70,7 @@ struct ScanWindows {
 
   void operator()(index_t chunk) const {
     const index_t first = chunk * ChunkedFirsts::chunk;
-    const index_t last = min(first + ChunkedFirsts::chunk, index_t{sort.numbers.bad} + 1);
+    const index_t last = min(first + ChunkedFirsts::chunk, sort.numbers.all());
     int* totals = sort.firsts.in_chunk;
     std::fill(totals + first, totals + last, 0);
     for (index_t worker = 0; worker < sort.workers; ++worker) {
@@ -81,9 +80,8 @@ struct ScanWindows {
         totals[bucket] +=
             std::exchange(window.counts[bucket - window.buckets.first], totals[bucket]);
     }
-    const int in_last = totals[last - 1];
-    std::exclusive_scan(totals + first, totals + last, totals + first, 0);
-    sort.firsts.of_chunks[chunk] = totals[last - 1] + in_last;
+    sort.firsts.of_chunks[chunk] =
+        scan_in_place(WarpGroup<SingleLane>{}, totals + first, last - first);
   }
 };
 
@@ -110,7 +108,7 @@ template <class Exec, class Keys, class Index>
 void bucket_by_windows(const Exec& exec, const Keys& keys, const Buckets<Index>& out,
                        const BucketsPlan& plan) {
   const index_t n = out.indices.size;
-  const index_t buckets = index_t{out.offsets.numbers.bad} + 1;
+  const index_t buckets = out.offsets.numbers.all();
   const index_t chunks = ceil_div(buckets, ChunkedFirsts::chunk);
   const Scratch<int, Exec> firsts(exec, buckets + chunks);
   const Scratch<BucketWindow, Exec> windows(exec, plan.runs);
@@ -138,8 +136,7 @@ void bucket_by_windows(const Exec& exec, const Keys& keys, const Buckets<Index>&
   }
   launch_range(exec, "winnow::bucket_by::count", plan.runs, CountWindow{sort});
   launch_range(exec, "winnow::bucket_by::scan", chunks, ScanWindows{sort});
-  int* of_chunks = sort.firsts.of_chunks;
-  std::exclusive_scan(of_chunks, of_chunks + chunks, of_chunks, 0);
+  scan_in_place(WarpGroup<SingleLane>{}, sort.firsts.of_chunks, chunks);
   launch_range(exec, "winnow::bucket_by::move", plan.runs, MoveWindow<Index>{sort, out.indices});
   store_offsets(exec, keys, out, sort.firsts);
 }

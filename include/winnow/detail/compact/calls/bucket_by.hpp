@@ -13,8 +13,7 @@ inline constexpr index_t most_buckets = highest<std::int32_t>;
 template <class Exec, class Keys, class Index>
 void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out) {
   const BucketsPlan plan = plan_for(
-      exec,
-      BucketsProblem{out.indices.size, index_t{out.offsets.numbers.bad} + 1, runs_at_once<Exec>});
+      exec, BucketsProblem{out.indices.size, out.offsets.numbers.all(), runs_at_once<Exec>});
   switch (plan.strategy) {
     case BucketStrategy::one_pass:
       return bucket_in_one_pass(exec, keys, out);
