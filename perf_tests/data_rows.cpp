@@ -92,6 +92,19 @@ void add_exact_sums(const std::string& call, Index n, int bins) {
   });
 }
 
+/// Each row falls or rises like the whole.
+void add_left_rows(const std::string& call, Index length, Index k) {
+  add_call<float>(call, many, many, 1, [=] {
+    using Floats = Kokkos::View<float**, Kokkos::LayoutLeft>;
+    const Floats values("values", many / length, k);
+    const Kokkos::View<int**, Kokkos::LayoutLeft> indices("indices", many / length, k);
+    return [=](const Vector<float>& items) {
+      winnow::smallest_k_per_row(Exec(), Floats(items.data(), many / length, length), values,
+                                 indices);
+    };
+  });
+}
+
 void add_buckets(const std::string& call, Index n, int buckets) {
   add_call<int>(call, n, n, buckets, [=] {
     const Vector<int> offsets("offsets", buckets + 1);
@@ -128,6 +141,7 @@ void add_data_rows() {
   add_top_k("topk-5000", 1, many, 5000);
   add_top_k("rows-4096-32", many / 4096, 4096, 32);
   add_top_k("rows-1m-5000", many >> 20, 1 << 20, 5000);
+  add_left_rows("rows-left-1024-16", 1024, 16);
   add_call<float>("median", many, many, 1, [] {
     return [](const Vector<float>& items) { winnow::kth_smallest(Exec(), items, many / 2); };
   });

@@ -23,11 +23,11 @@ class ListPlanner {
       return {RowStrategy::row_by_row};
 
     const Routing routing = route({rows.rows * rows.length, rows.rows, rows.k, 0},
-                                  tuning_.warp_row_shares, longest_lane_row(rows.k, is_columnar));
+                                  tuning_.warp_row_shares, tuning_.longest_lane_row);
     if (const auto unbuffered = plan_without_buffers(rows, is_columnar, routing))
       return *unbuffered;
-    if (routing.to_lane(rows.whole(0))) return {RowStrategy::lanes, routing};
-
+    if (routing.to_lane(rows.whole(0)) || suits_lanes_in_step(rows, is_columnar))
+      return {RowStrategy::lanes};
     if (suits_bundles(rows, is_columnar)) return {RowStrategy::bundled};
 
     const index_t copied = is_columnar ? rows_per_copy(rows) : 0;
@@ -90,8 +90,8 @@ class ListPlanner {
       return swept;
     }
     if (rows.k != 1 || !tuning_.keeps_one_best) return {};
-    const bool fills_lanes = rows.rows * tuning_.threads_per_best_lane >= device_.threads();
-    const bool is_quick_by_lanes = fills_lanes || rows.length <= tuning_.longest_lane_row;
+    const bool is_quick_by_lanes =
+        suits_lanes_in_step(rows, is_columnar) || rows.length <= tuning_.longest_lane_row;
     if ((!device_.is_cpu() && is_columnar && is_quick_by_lanes) ||
         rows.length <= tuned::longest_best_by_lane)
       return RowsPlan{RowStrategy::best_by_lanes};
@@ -106,11 +106,14 @@ class ListPlanner {
            rows.rows >= tuning_.least_bundled_rows * device_.multiprocessors;
   }
 
-  index_t longest_lane_row(index_t k, bool is_columnar) const {
-    if (k > tuned::most_inserted) return 0;
-    const index_t length = k <= tuned::most_inserted / 2 ? tuning_.longest_lane_row
-                                                         : tuning_.longest_lane_row_of_larger_k;
-    return is_columnar ? tuning_.columnar_lane_factor * length : length;
+  /// Lanes that go along their rows in step read a column-major source in memory order, and share
+  /// the loads of a function that depend on the column alone.
+  bool suits_lanes_in_step(const Rows& rows, bool is_columnar) const {
+    const int threads_per_row = is_columnar               ? tuning_.threads_per_columnar_row
+                                : traits_.calls_user_code ? tuning_.threads_per_computed_row
+                                                          : 0;
+    return !device_.is_cpu() && suits_lane(rows.whole(0), longest_task) &&
+           rows.rows * threads_per_row >= device_.threads();
   }
 
   /// The largest k for which two GPU teams with a buffer per warp fit on a multiprocessor.

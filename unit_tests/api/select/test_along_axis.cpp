@@ -78,15 +78,20 @@ SPACE_TEST("the inner cells of blocks of rank 4, as a subview and computed") {
                        {3, 4, 5, 78}, {3});
 }
 
-SPACE_TEST("many computed rows with a small k") {
+SPACE_TEST("many computed rows with a small k, in bundles and by lanes") {
   auto tuning = default_tuning<TestType>();
   tuning.costs = never_storing;
   tuning.lists.least_bundled_per_winner = 0;
-  const winnow::detail::ScopedTuning in_bundles(tuning);
   const Mesh<float***, Kokkos::LayoutRight, TestType> mesh("mesh", 95, 95, 300);
   const Kokkos::MDRangePolicy<Host, Kokkos::Rank<4, Kokkos::Iterate::Right, Kokkos::Iterate::Right>>
       policy({0, 0, 0, 0}, {1, 95, 95, 300});
-  for (const Kind kind : {Kind::random, Kind::zeros_and_nans}) {
+  const std::pair<Kind, int> cases[] = {{Kind::random, 0},
+                                        {Kind::zeros_and_nans, 0},
+                                        {Kind::zeros_and_nans, 99},
+                                        {Kind::descending, 99}};
+  for (const auto& [kind, threads_per_row] : cases) {
+    tuning.lists.threads_per_computed_row = threads_per_row;
+    const winnow::detail::ScopedTuning forced(tuning);
     const auto items = fill_mesh(mesh, kind);
     const auto source = winnow::computed(policy, BlockAt{mesh.data(), {95, 95, 300}});
     const auto best = winnow::smallest_k_along(TestType(), source, 3, 8);

@@ -33,7 +33,29 @@ Emulation without_warp_tasks() {
 TEST_CASE("rows by lanes") {
   for (const Kind kind : kinds) {
     for (const Index k : {2, 7, 16})
-      CHECK(check_rows({}, 300, 37, k, kind).has("select::lane_tasks"));
+      CHECK(check_rows({}, 300, 27 + 5 * k, k, kind).has("select::lane_tasks"));
+    CHECK(check_rows<Kokkos::LayoutLeft>({}, 400, 401, 5, kind).has("select::lane_tasks"));
+  }
+}
+
+TEST_CASE("computed rows by lanes, where the function takes an int from below zero") {
+  constexpr int length = 401;
+  Emulation emulation;
+  emulation.tuning.lists.threads_per_computed_row = 1000;
+  emulation.tuning.costs = never_storing;
+  using Policy =
+      Kokkos::MDRangePolicy<Host, Kokkos::Rank<2, Kokkos::Iterate::Right, Kokkos::Iterate::Right>,
+                            Kokkos::IndexType<int>>;
+  for (const Kind kind : kinds) {
+    const auto items = items_of(kind, 7 * length);
+    const auto rows =
+        winnow::computed(Policy({0, -90}, {7, length - 90}),
+                         [&](int row, int column) { return items[row * length + column + 90]; });
+    const Kernels kernels = emulation.run([&] {
+      const auto best = winnow::largest_k_per_row(Host(), rows, 6);
+      check_winners(items, length, best.values, best.indices, true);
+    });
+    CHECK(kernels.has("select::lane_tasks"));
   }
 }
 

@@ -114,6 +114,12 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t gather_bits(const Test& test) {
   return bits;
 }
 
+#if defined(WINNOW_CUDA_CODE)
+template <int Bytes>
+using vector_of_bytes_t =
+    std::conditional_t<Bytes == 4, unsigned, std::conditional_t<Bytes == 8, uint2, uint4>>;
+#endif
+
 /// Whether `load_vector<Count>` may read from `address`.
 template <int Count, class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_vector_aligned([[maybe_unused]] const T* address) {
@@ -130,8 +136,7 @@ KOKKOS_FORCEINLINE_FUNCTION void load_vector(const T* from, T* to) {
 #if defined(WINNOW_CUDA_CODE)
   constexpr int bytes = Count * sizeof(T);
   if constexpr (bytes == 4 || bytes == 8 || bytes == vector_bytes) {
-    using Vector =
-        std::conditional_t<bytes == 4, unsigned, std::conditional_t<bytes == 8, uint2, uint4>>;
+    using Vector = vector_of_bytes_t<bytes>;
     const Vector vector = *reinterpret_cast<const Vector*>(from);
     memcpy(static_cast<void*>(to), &vector, bytes);
   } else
@@ -140,6 +145,27 @@ KOKKOS_FORCEINLINE_FUNCTION void load_vector(const T* from, T* to) {
     WINNOW_UNROLL
     for (int j = 0; j < Count; ++j) to[j] = from[j];
   }
+}
+
+/// Copies a word or a vector to an address that is a multiple of its size, with one store on CUDA.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void store_aligned(const T& from, void* to) {
+#if defined(WINNOW_CUDA_CODE)
+  vector_of_bytes_t<sizeof(T)> vector;
+  memcpy(&vector, &from, sizeof(T));
+  *static_cast<decltype(vector)*>(to) = vector;
+#else
+  memcpy(to, &from, sizeof(T));
+#endif
+}
+
+/// Hides from nvcc where a number came from. If it sees that an `int` was narrowed, it widens the
+/// sums of it again, and forgets that they cannot wrap around.
+KOKKOS_FORCEINLINE_FUNCTION int opaque(int number) {
+#if defined(__CUDA_ARCH__) && defined(WINNOW_DEVICE_PASS)
+  asm("" : "+r"(number));
+#endif
+  return number;
 }
 
 /// The bytes that one `prefetch` covers.

@@ -68,10 +68,13 @@ struct AxisItems {
   KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(const Point<2>& at) const {
     return rows.locate(at[0], at[1]);
   }
-  KOKKOS_FORCEINLINE_FUNCTION auto after(Cursor cursor, index_t step) const {
+  KOKKOS_FORCEINLINE_FUNCTION Cursor moved(Cursor cursor, index_t step) const {
     WINNOW_UNROLL
     for (int d = 0; d < Rank; ++d) cursor[d] += d == rows.axis ? step : 0;
-    return item_at(cursor);
+    return cursor;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION auto after(Cursor cursor, index_t step) const {
+    return item_at(moved(cursor, step));
   }
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Point<2>& at) const {
     return after(cursor_at(at), 0);
@@ -91,8 +94,11 @@ struct AxisLoads {
   KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(const Point<2>& at) const {
     return items.cursor_at(rows.locate(at[0], at[1]));
   }
+  KOKKOS_FORCEINLINE_FUNCTION Cursor moved(Cursor cursor, index_t step) const {
+    return cursor + step * stride;
+  }
   KOKKOS_FORCEINLINE_FUNCTION const T& after(Cursor cursor, index_t step) const {
-    return cursor[step * stride];
+    return *moved(cursor, step);
   }
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Point<2>& at) const { return *cursor_at(at); }
 };

@@ -1,6 +1,7 @@
 // Calls a user's function with coordinates, after checking that its parameters can hold them.
 #pragma once
 
+#include <winnow/detail/backend/intrinsics.hpp>
 #include <winnow/detail/base/errors.hpp>
 #include <winnow/detail/base/grid.hpp>
 
@@ -122,12 +123,17 @@ constexpr IntegerRange held_by_parameter(const std::tuple<Types...>* /*types*/) 
   return held;
 }
 
+using ParameterTypes =
+    std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+               std::uint32_t, std::int64_t, std::uint64_t, float, double>;
+
+template <class Function, int At, int Rank, class... More>
+inline constexpr IntegerRange parameter_range =
+    held_by_parameter<Function, At, Rank, More...>(static_cast<ParameterTypes*>(nullptr));
+
 template <class Function, int At, class... More, int Rank>
 void require_coordinates_fit_from(const char* call, const Grid<Rank>& grid) {
-  using Types = std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
-                           std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double>;
-  constexpr IntegerRange held =
-      held_by_parameter<Function, At, Rank, More...>(static_cast<Types*>(nullptr));
+  constexpr IntegerRange held = parameter_range<Function, At, Rank, More...>;
   if constexpr (held.most >= 0) {
     for (const index_t passed : {grid.origin[At] + grid.extents[At] - 1, grid.origin[At]}) {
       if (passed >= held.least && passed <= held.most) continue;
@@ -170,10 +176,37 @@ struct ComputedItems {
 
   using Dimensions = std::make_integer_sequence<int, Rank>;
   using value_type = typename ValueAt<Function, Rank>::type;
+  using Cursor = Point<Rank>;  ///< with the origin
+
+  static constexpr bool takes_int = parameter_range<Function, Rank - 1, Rank>.most == highest<int>;
+
+  KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(Point<Rank> point) const {
+    WINNOW_UNROLL
+    for (int d = 0; d < Rank - 1; ++d) point[d] += origin[d];
+    return moved(point, origin[Rank - 1]);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static Cursor moved(Cursor cursor, index_t step) {
+    const index_t last = cursor[Rank - 1] + step;
+    cursor[Rank - 1] = takes_int ? opaque(static_cast<int>(last)) : last;
+    return cursor;
+  }
+
+  /// A sum of two `int` cannot wrap around, so the compiler sees that a batch loads neighbours.
+  template <std::signed_integral Step>
+  KOKKOS_FORCEINLINE_FUNCTION value_type after(Cursor cursor, Step step) const {
+    using Last = std::conditional_t<takes_int, int, index_t>;
+    cursor[Rank - 1] = static_cast<Last>(cursor[Rank - 1]) + step;
+    return value_at({}, cursor);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION value_type operator()(const Point<Rank>& point) const {
+    return value_at(origin, point);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION value_type value_at([[maybe_unused]] const Point<Rank>& from,
+                                                  [[maybe_unused]] const Point<Rank>& point) const {
     if constexpr (CallableAt<Function, Rank>) {
-      return call_at(function, origin, point, Dimensions{});
+      return call_at(function, from, point, Dimensions{});
     } else {
       return {};
     }

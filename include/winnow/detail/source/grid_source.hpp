@@ -3,7 +3,7 @@
 #pragma once
 
 #include <winnow/detail/backend/backend.hpp>
-#include <winnow/detail/base/grid.hpp>
+#include <winnow/detail/source/cursor.hpp>
 #include <winnow/detail/tuning/reading.hpp>
 
 namespace winnow::detail {
@@ -24,8 +24,11 @@ struct StridedItems {
   KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(const Point<Rank>& point) const {
     return data + offset_of(point, strides);
   }
+  KOKKOS_FORCEINLINE_FUNCTION Cursor moved(Cursor cursor, index_t step) const {
+    return cursor + step * strides[Rank - 1];
+  }
   KOKKOS_FORCEINLINE_FUNCTION const T& after(Cursor cursor, index_t step) const {
-    return cursor[step * strides[Rank - 1]];
+    return *moved(cursor, step);
   }
 };
 
@@ -59,20 +62,16 @@ struct GridSource {
 
   template <class Shape>
   KOKKOS_FORCEINLINE_FUNCTION const T* load(index_t first, T (&items)[Shape::count]) const {
-    constexpr int last = Rank - 1;
     const Point<Rank> start = grid.locate(first);
     if constexpr (Rank > 1) {
-      if (start[last] + Shape::offset(Shape::count - 1) >= grid.extents[last]) {
+      if (start[Rank - 1] + Shape::offset(Shape::count - 1) >= grid.extents[Rank - 1]) {
         load_across_rows<Shape>(start, Shape::span, items);
         return items;
       }
     }
+    const auto cursor = cursor_at(item_at, start);
     WINNOW_UNROLL
-    for (int j = 0; j < Shape::count; ++j) {
-      Point<Rank> point = start;
-      point[last] += Shape::offset(j);
-      items[j] = item_at(point);
-    }
+    for (int j = 0; j < Shape::count; ++j) items[j] = item_after(item_at, cursor, Shape::offset(j));
     return items;
   }
 

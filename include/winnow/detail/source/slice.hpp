@@ -6,45 +6,25 @@
 
 namespace winnow::detail {
 
-/// A cursor is where a row's items start. It is their coordinates, unless the items name a type
-/// that spares each of them some arithmetic.
-template <class ItemAt>
-concept HasCursor = requires {
-  typename ItemAt::Cursor;
-};
-
-template <class ItemAt, int Rank>
-KOKKOS_FORCEINLINE_FUNCTION auto cursor_at([[maybe_unused]] const ItemAt& item_at,
-                                           const Point<Rank>& point) {
-  if constexpr (HasCursor<ItemAt>) {
-    return item_at.cursor_at(point);
-  } else {
-    return point;
-  }
-}
-
-template <class ItemAt, int Rank>
-using cursor_t = decltype(cursor_at(std::declval<ItemAt>(), Point<Rank>{}));
-
-/// The item that is `step` further along the last dimension.
-template <class ItemAt, class Cursor>
-KOKKOS_FORCEINLINE_FUNCTION auto item_after(const ItemAt& item_at, Cursor cursor, index_t step) {
-  if constexpr (HasCursor<ItemAt>) {
-    return item_at.after(cursor, step);
-  } else {
-    cursor[sizeof(Cursor) / sizeof(index_t) - 1] += step;
-    return item_at(cursor);
-  }
-}
-
 /// Items along the last dimension, which need no division to be found.
 template <class ItemAt, int Rank>
 struct ItemsAlongRow {
   static constexpr bool only_reads = OnlyReads<ItemAt>;
+  using Cursor = cursor_t<ItemAt, Rank>;
 
   ItemAt item_at;
-  cursor_t<ItemAt, Rank> start;
+  Cursor start;
 
+  KOKKOS_FORCEINLINE_FUNCTION Cursor cursor_at(const Point<1>& step) const {
+    return moved(start, step[0]);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Cursor moved(Cursor cursor, index_t step) const {
+    return detail::moved(item_at, cursor, step);
+  }
+  template <std::signed_integral Step>
+  KOKKOS_FORCEINLINE_FUNCTION auto after(Cursor cursor, Step step) const {
+    return item_after(item_at, cursor, step);
+  }
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Point<1>& step) const {
     return item_after(item_at, start, step[0]);
   }

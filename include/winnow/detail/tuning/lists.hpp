@@ -46,6 +46,16 @@ inline constexpr int gpu_items_per_warp = 1024;
 inline constexpr int most_inserted = 16;
 inline constexpr int inserted_at_once = 4;
 
+/// Most of a list's first items enter, so no filter comes before them. Of the others, a thread
+/// tests so many at once. Rows: rows-128, knn-1000.
+inline constexpr int unfiltered_insertions = 32;
+template <class T>
+inline constexpr int marked_at_once = sizeof(T) <= 4 ? 16 : 8;
+
+/// So many of 32 items pass that filter only if the list keeps improving.
+/// Row: data-rows-left-1024-16-descending.
+inline constexpr int marks_of_trend = 28;
+
 /// A sieve's buffer has this many entries for two winners, which leaves room between cuts.
 /// Row: rows-65536-1024.
 inline constexpr int entries_per_two_winners = 5;
@@ -107,11 +117,14 @@ inline constexpr int places_per_thread = IsSerial ? 8 : 2;
 struct ListTuning {
   bool on_cpu;
 
-  /// Whether a k of 1 goes without buffers. A GPU thread then takes a column-major row of any
-  /// length, if there is a row for one resident thread in so many. Rows: strategy-best-by-lanes,
-  /// strategy-best-by-warps.
+  /// Whether a k of 1 goes without buffers. Rows: strategy-best-by-lanes, strategy-best-by-warps.
   bool keeps_one_best = true;
-  int threads_per_best_lane = 8;
+
+  /// A GPU thread takes a column-major or a computed row of any length, if there is a row for one
+  /// resident thread in so many. Rows: along-4-of-640-axis-0, knn-1000, the computed form of
+  /// sweep-rows-4096-8.
+  int threads_per_columnar_row = 8;
+  int threads_per_computed_row = 4;
 
   /// Computed rows are bundled up to this k, which must not pass a warp's lanes. There must be so
   /// many rows per multiprocessor, and so many items per winner, since an insertion takes the warp.
@@ -124,15 +137,8 @@ struct ListTuning {
   /// The largest k of a sweep. It may not be raised. Row: host-strategy-sweep.
   index_t most_swept_winners = tuned::most_inserted;
 
-  /// The longest row of one GPU thread, whose time grows with k: for a k of up to 8, and above.
-  /// Rows: strategy-lanes, sweep-rows-256-8, sweep-rows-257-8, sweep-rows-170-12,
-  /// sweep-rows-171-12.
-  index_t longest_lane_row = 256;
-  index_t longest_lane_row_of_larger_k = 170;
-
-  /// Lanes read a column-major source in memory order, so there they lead on rows that are longer
-  /// by this factor. Rows: the `LayoutLeft` forms of sweep-rows-257-8 and sweep-rows-171-12.
-  int columnar_lane_factor = 2;
+  /// The longest of its other rows. Rows: strategy-lanes, sweep-rows-384-8, sweep-rows-385-8.
+  index_t longest_lane_row = 384;
 
   /// The longest segment of one GPU thread, with and without warps to take the longer ones.
   /// Row: other-per-segment-power.
@@ -140,7 +146,7 @@ struct ListTuning {
   index_t longest_lane_segment_without_warps = 1024;
 
   /// Lanes need so many tasks per resident warp to fill the GPU. Row: other-rows-small.
-  int least_lane_tasks_per_warp = 4;
+  int least_lane_tasks_per_warp = 3;
 
   /// The items of the short tasks that a warp or a CPU thread takes together.
   /// Rows: other-per-segment-300, host-rows-128.

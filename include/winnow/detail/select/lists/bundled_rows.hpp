@@ -96,7 +96,8 @@ struct BundledRowsKernel {
       typename Order::Value values[bundle][steps];
       WINNOW_UNROLL
       for (int j = 0; j < steps; ++j) {
-        const std::uint32_t column = min(first + j * Warp::lanes + Warp::lane(), length - 1);
+        const auto column =
+            static_cast<int>(min(first + j * Warp::lanes + Warp::lane(), length - 1));
         WINNOW_UNROLL
         for (int row = 0; row < bundle; ++row)
           values[row][j] = item_after(items.item_at, cursors[row], column);

@@ -1,64 +1,136 @@
-// A short task with a small k, run by one thread with its winners in registers.
+// A task with a small k, run by one thread with its winners in registers.
 #pragma once
 
 #include <winnow/detail/backend/launch.hpp>
 #include <winnow/detail/select/lists/routing.hpp>
+#include <winnow/detail/select/may_beat.hpp>
 #include <winnow/detail/source/batch.hpp>
 #include <winnow/detail/source/slice.hpp>
 
 namespace winnow::detail {
 
-template <class Order, bool WithinRow, class Items>
-KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items& source,
-                                                  const OutputRows<typename Order::Value>& out) {
-  const auto list = slice<WithinRow>(source, task.first, task.length);
-  using Key = typename Order::Key;
-  using List = decltype(slice<WithinRow>(source, 0, 0));
-  using Shape =
-      BatchShape<tuned::inserted_at_once, min(List::gpu_group, tuned::inserted_at_once), 1>;
-  const auto k = static_cast<int>(task.k);
-  Key kept[tuned::most_inserted];
-  std::uint32_t indices[tuned::most_inserted]{};
-  WINNOW_UNROLL
-  for (Key& key : kept) key = highest<Key>;
+/// The best entries so far, in order. Places are used in whole groups.
+template <class Key>
+class ListInRegisters {
+  static constexpr int group = tuned::inserted_at_once;
 
-  // Carries the item down through one group of places, and returns what drops out at its end.
-  const auto pass_down = [&](int first, Key key, ListEntry<Key> carried) {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION ListInRegisters() {
     WINNOW_UNROLL
-    for (int at = first; at < first + tuned::inserted_at_once; ++at) {
-      const ListEntry<Key> held{indices[at], kept[at]};
-      const bool displaces = key <= held.key;
-      kept[at] = min(held.key, carried.key);
-      indices[at] = displaces ? carried.index : held.index;
-      carried = {displaces ? held.index : carried.index, max(held.key, carried.key)};
-    }
-    return carried;
-  };
+    for (Key& key : keys_) key = highest<Key>;
+  }
 
-  // Items come from the last to the first. So a new one has the lowest index so far and wins every
-  // tie, even with the key that the places start with.
-  const auto length = static_cast<int>(task.length);
-  WINNOW_DO_NOT_UNROLL
-  for (int first = (length - 1) & -Shape::count; first >= 0; first -= Shape::count) {
-    typename Order::Value buffer[Shape::count];
-    const auto* items = load_batch<Shape>(list, {first, length - first}, buffer);
-    const int filled = min(k, length - first);  // places that the items so far can reach
+  /// Puts the entry before those with a key of `displaced` or more, within the first `places`.
+  KOKKOS_FORCEINLINE_FUNCTION void insert(ListEntry<Key> carried, Key displaced, int places) {
     WINNOW_UNROLL
-    for (int j = Shape::count - 1; j >= 0; --j) {
-      if (first + j >= length) continue;
-      const Key key = Order::key(items[j]);
-      ListEntry<Key> carried{static_cast<std::uint32_t>(first + j), key};
+    for (int first = 0; first < tuned::most_inserted; first += group) {
+      if (first >= places) break;
       WINNOW_UNROLL
-      for (int at = 0; at < tuned::most_inserted; at += tuned::inserted_at_once) {
-        if (at < filled) carried = pass_down(at, key, carried);
+      for (int at = first; at < first + group; ++at) {
+        const ListEntry<Key> held = (*this)[at];
+        const bool displaces = displaced <= held.key;
+        keys_[at] = min(held.key, carried.key);
+        indices_[at] = displaces ? carried.index : held.index;
+        carried = {displaces ? held.index : carried.index, max(held.key, carried.key)};
       }
     }
   }
+
+  /// The key at the end of the group that has the last of `places`.
+  KOKKOS_FORCEINLINE_FUNCTION Key bound(int places) const {
+    Key key = keys_[group - 1];
+    WINNOW_UNROLL
+    for (int first = group; first < tuned::most_inserted; first += group)
+      key = max(key, first < places ? keys_[first + group - 1] : Key{0});
+    return key;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION ListEntry<Key> operator[](int place) const {
+    return {indices_[place], keys_[place]};
+  }
+
+ private:
+  Key keys_[tuned::most_inserted];
+  std::uint32_t indices_[tuned::most_inserted]{};
+};
+
+/// Inserts every one of the first `count` items, from the last to the first. So a new one has the
+/// lowest index so far and wins every tie, even with the key that the places start with.
+template <class Order, class List>
+KOKKOS_FORCEINLINE_FUNCTION void insert_all(const List& list, int count, int k,
+                                            ListInRegisters<typename Order::Key>& best) {
+  using Shape =
+      BatchShape<tuned::inserted_at_once, min(List::gpu_group, tuned::inserted_at_once), 1>;
+  WINNOW_DO_NOT_UNROLL
+  for (int first = (count - 1) & -Shape::count; first >= 0; first -= Shape::count) {
+    typename Order::Value buffer[Shape::count];
+    const auto* items = load_batch<Shape>(list, {first, count - first}, buffer);
+    WINNOW_UNROLL
+    for (int j = Shape::count - 1; j >= 0; --j) {
+      if (first + j >= count) continue;
+      const typename Order::Key key = Order::key(items[j]);
+      best.insert({static_cast<std::uint32_t>(first + j), key}, key, min(k, count - first));
+    }
+  }
+}
+
+/// A key that k items at the end of the list reach, so that none of its k best is worse.
+template <class Order, class List>
+KOKKOS_FORCEINLINE_FUNCTION typename Order::Key worst_at_end(const List& list, int k) {
+  typename Order::Key worst = 0;
+  WINNOW_DO_NOT_UNROLL
+  for (int back = 1; back <= k; ++back) worst = max(worst, Order::key(list(list.size() - back)));
+  return worst;
+}
+
+/// Inserts those of the items from `first` on that beat the bound. Whenever one lane inserts, its
+/// whole warp waits. So each lane first marks a word's worth of items, and then all read their
+/// marked ones again and insert them side by side.
+template <class Order, class List>
+KOKKOS_FORCEINLINE_FUNCTION void insert_better(const List& list, index_t first, int k,
+                                               ListInRegisters<typename Order::Key>& best) {
+  using T = typename Order::Value;
+  constexpr int count = tuned::marked_at_once<T>;
+  using Shape = BatchShape<count, min(List::gpu_group, count), 1>;
+  using Bound = Candidate<typename Order::Key>;
+  Bound from_end = Bound::none();  // its ties may win
+  WINNOW_DO_NOT_UNROLL
+  for (; first < list.size(); first += word_bits) {
+    const Bound so_far{best.bound(k), 0};
+    const MayBeat<Order> may_beat(so_far.beats(from_end) ? so_far : from_end, first);
+    std::uint32_t marks = 0;
+    WINNOW_DO_NOT_UNROLL
+    for (int done = 0; done < word_bits; done += count) {
+      T buffer[count];
+      const T* items = nullptr;
+      const BatchStart start{first + done, list.size() - first - done};
+      marks |= test_batch<Shape>(list, start, may_beat, buffer, items) << done;
+    }
+    // All items of a list that keeps improving would enter.
+    if (popcount(marks) >= tuned::marks_of_trend && from_end.key == Bound::none().key)
+      from_end.key = worst_at_end<Order>(list, k);
+    for (; marks != 0; marks &= marks - 1) {
+      const index_t index = first + lowest_bit(marks);
+      const typename Order::Key key = Order::key(list(index));
+      if (key < best.bound(k)) best.insert({static_cast<std::uint32_t>(index), key}, key + 1, k);
+    }
+  }
+}
+
+template <class Order, bool WithinRow, class Items>
+KOKKOS_FORCEINLINE_FUNCTION void run_by_insertion(const Task& task, const Items& source,
+                                                  const OutputRows<typename Order::Value>& out) {
+  constexpr int unfiltered = tuned::unfiltered_insertions;
+  static_assert(unfiltered >= tuned::most_inserted, "the filter needs a full list");
+  const auto list = slice<WithinRow>(source, task.first, task.length);
+  const auto k = static_cast<int>(task.k);
+  ListInRegisters<typename Order::Key> best;
+  insert_all<Order>(list, static_cast<int>(min(task.length, unfiltered)), k, best);
+  insert_better<Order>(list, unfiltered, k, best);
   const auto out_row = out.from(task.out_row);
   WINNOW_UNROLL
   for (int place = 0; place < tuned::most_inserted; ++place) {
-    if (place < k)
-      out_row.template store<Order>(task, source, place, {indices[place], kept[place]});
+    if (place < k) out_row.template store<Order>(task, source, place, best[place]);
   }
 }
 

@@ -31,7 +31,7 @@ enum class RowStrategy {
 
 struct RowsPlan {
   RowStrategy strategy;
-  Routing routing{};   ///< of lanes and warps
+  Routing routing{};   ///< of warps
   index_t pieces = 1;  ///< per row, for teams and staging
   index_t rows_per_copy = 0;
   int staged_room = 0;        ///< the entries of each staged row's buffer

@@ -87,8 +87,7 @@ void select_rows(const Exec& exec, const Items& items, Rows rows,
       break;
     case RowStrategy::lanes:
       if constexpr (!is_cpu<Exec>)
-        return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows,
-                                   plan.routing.longest_for_lane, out);
+        return run_in_lanes<Order>(exec, items, WarpRows{rows}, rows.rows, rows.length, out);
       break;
     case RowStrategy::bundled:
       if constexpr (!OnlyReads<Items> && team_t<Exec, tuned::bundle_team>::has_warps)
