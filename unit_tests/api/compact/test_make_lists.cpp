@@ -40,6 +40,35 @@ SPACE_TEST("lists that have grown are made in one pass, with no allocation") {
   CHECK(identical(to_vector<Index>(offsets), expected.offsets));
 }
 
+template <class T>
+struct PushRamp {
+  KOKKOS_FUNCTION void operator()(int item, winnow::ListWriter<T>& list) const {
+    for (int place = 0; place < item % 23; ++place) list.push(static_cast<T>(item + place));
+  }
+};
+
+/// The rows start at every alignment, and the longer lists do not fit.
+template <class T, class Exec>
+void check_odd_rows() {
+  constexpr int rows = 200;
+  constexpr int columns = 13;
+  std::vector<T> expected(rows * columns);
+  for (int item = 0; item < rows; ++item) {
+    for (int place = 0; place < std::min(item % 23, columns); ++place)
+      expected[item * columns + place] = static_cast<T>(item + place);
+  }
+  const Matrix<T, Exec, Kokkos::LayoutRight> table("table", rows, columns);
+  const Vector<int, Exec> lengths("lengths", rows);
+  CHECK(winnow::make_lists(Exec(), rows, PushRamp<T>{}, table, lengths) == 22);
+  CHECK(identical(to_vector(table), expected));
+}
+
+SPACE_TEST("values of 2, 4 and 8 bytes stay within their rows") {
+  check_odd_rows<short, TestType>();
+  check_odd_rows<float, TestType>();
+  check_odd_rows<double, TestType>();
+}
+
 SPACE_TEST("a padded table holds what fits, and its lengths tell what would") {
   const TestType exec;
   Indices lengths = random_items<Index>(3001, 0, 12);

@@ -44,7 +44,7 @@ TEST_CASE("compaction in one pass with the values, from an unaligned source") {
   CHECK(kernels.first("compact::one_pass").kernel_type.find("TileAsValues") != std::string::npos);
 }
 
-TEST_CASE("warps pack the lists that fit their rows, and the others are made again") {
+TEST_CASE("teams pack the lists that fit their rows, and the others are made again") {
   Indices lengths = random_items<Index>(5001, 0, 70);
   lengths[4000] = 5000;
   for (const Index room : {100'000, 200'000})

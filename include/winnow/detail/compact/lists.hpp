@@ -4,6 +4,7 @@
 
 #include <winnow/core/list_writer.hpp>
 #include <winnow/detail/compact/padded.hpp>
+#include <winnow/detail/primitives/search.hpp>
 #include <winnow/detail/source/timed_launch.hpp>
 
 namespace winnow::detail {
@@ -48,24 +49,46 @@ void run_lists(const Exec& exec, index_t n, const Body& body, const ListPass<T>&
   launch_timed(exec, "winnow::make_lists::body", {n}, nullptr, MakeList<T, Body>{body, pass});
 }
 
-/// A warp packs one list. Those of a team take neighbouring rows, which share their sectors.
+/// A team packs consecutive lists. A GPU thread looks up the list of each of its slots, so that
+/// its warp writes whole sectors however short the lists are.
 template <AnyTeam Team, class T>
 struct PackListsKernel {
   using Shared = NoSharedMemory;
-  using Warp = typename Team::Warp;
 
   ListPass<T> pass;
   index_t items;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const Range own = share_of(items, team.index(), team.count());
-    for (index_t item = own.first + team.rank() / Warp::lanes; item < own.last;
-         item += Team::size / Warp::lanes) {
-      const StridedArray<T> place = pass.place_of(item);
-      if (place.size > pass.table.columns) continue;
-      for (index_t at = Warp::lane(); at < place.size; at += Warp::lanes)
-        place[at] = pass.table.row(item)[at];
+    if constexpr (Team::is_serial) {
+      for (index_t item = own.first; item < own.last; ++item) pack_list(item);
+    } else {
+      pack_slots(team, own);
     }
+  }
+
+  /// A thread takes two slots at a time, to have two loads in flight.
+  KOKKOS_FORCEINLINE_FUNCTION void pack_slots(const Team& team, Range lists) const {
+    const index_t* starts = pass.starts + lists.first;
+    const auto count = static_cast<int>(lists.last - lists.first);
+    const index_t end = min(starts[count], pass.values.size);
+    // A list that outgrew its row gets copies of its last value, until it is made again.
+    const auto value_for = [&](index_t slot) {
+      const int list = last_at_most(slot, count, [&](int at) { return starts[at]; });
+      return pass.table.row(lists.first + list)[min(slot - starts[list], pass.table.columns - 1)];
+    };
+    for (index_t slot = starts[0] + team.rank(); slot < end; slot += 2 * Team::size) {
+      const index_t later = slot + Team::size < end ? slot + Team::size : slot;
+      const T value = value_for(slot);
+      pass.values[later] = value_for(later);
+      pass.values[slot] = value;
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void pack_list(index_t item) const {
+    const StridedArray<T> place = pass.place_of(item);
+    if (place.size > pass.table.columns) return;
+    for (index_t at = 0; at < place.size; ++at) place[at] = pass.table.row(item)[at];
   }
 };
 
@@ -78,9 +101,7 @@ class CountedLists {
   CountedLists(const Exec& exec, index_t n, const Body& body, index_t width, ClampedOutput offsets,
                ClampedOutput total)
       : exec_(exec), n_(n), starts_(exec, n + 1), rows_(exec, n * width) {
-    // Neighbouring GPU threads write neighbouring values.
-    if (!rows_.is_empty())
-      table_ = {rows_.data(), is_cpu<Exec> ? width : 1, is_cpu<Exec> ? 1 : n, width};
+    if (!rows_.is_empty()) table_ = {rows_.data(), width, 1, width};
     run_lists(exec, n, body, ListPass<T>{table_, {IndexArray(starts_.data())}});
     make_offsets(exec, starts_.data(), n, offsets, total);
   }
@@ -88,7 +109,7 @@ class CountedLists {
   /// Enqueues the filling of `values`, as far as it reaches.
   template <class Body>
   void fill(const Body& body, const StridedArray<T>& values) const {
-    using Team = team_t<Exec, tuned::plain_team>;
+    using Team = team_t<Exec, tuned::packing_team>;
     if (values.size == 0 || n_ == 0) return;
     const ListPass<T> pass{table_, {}, nullptr, starts_.data(), values};
     if (table_.columns > 0) {

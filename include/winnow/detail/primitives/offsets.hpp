@@ -59,7 +59,7 @@ struct WriteOffsetsKernel {
       counts[at] = offset;
       offsets.store(at, offset);
     };
-    scan_counts(
+    scan_counts<tuned::stored_sums_per_thread<Team::is_serial>>(
         team, share_of(size, team.index(), team.count()), team_firsts[team.index()],
         [&](index_t at) { return counts[at]; }, store);
     if (team.index() != 0 || team.rank() != 0) return;

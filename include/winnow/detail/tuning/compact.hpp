@@ -48,8 +48,9 @@ inline constexpr int least_shard_items = 16;
 
 /// A list waits in a row of so many times the mean room of the output, and a team packs so many.
 /// Row: lists-verlet.
-inline constexpr int row_per_mean_room = 2;
+inline constexpr int row_per_mean_room = 3;
 inline constexpr int packed_lists_per_team = 64;
+inline constexpr TeamShape packing_team{128, 8};
 
 }  // namespace tuned
 

@@ -51,6 +51,11 @@ inline constexpr index_t spare_rows = 256;
 /// The consecutive counts that a thread takes in one step of a scan. Row: bucket-200.
 inline constexpr int scanned_per_thread = 8;
 
+/// The same where all teams store their sums: with more, a GPU's lanes would write too far apart.
+/// Rows: lists-verlet, cells-1e7.
+template <bool IsSerial>
+inline constexpr int stored_sums_per_thread = IsSerial ? scanned_per_thread : 2;
+
 }  // namespace tuned
 
 }  // namespace winnow::detail
