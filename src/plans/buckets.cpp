@@ -15,11 +15,14 @@ BucketsPlan plan(const BucketsProblem& problem, const DeviceInfo& device, const 
             max(n / limits.keys_per_jump, limits.most_cached_jumps)};
   }
   if (!device.has_forward_progress || n > limits.most_tickets_per_bucket * problem.buckets ||
-      n * limits.cached_bytes_per_ticket > device.cache_bytes || n > 1 << ticketed_index_bits)
+      n > 1 << ticketed_index_bits)
     return {BucketStrategy::digits};
   constexpr TeamShape team = tuned::small_partition_team;
   const index_t tiles = ceil_div(n, team.size * tuned::partitioned_per_thread);
-  return {BucketStrategy::tickets, static_cast<int>(min(tiles, device.resident_teams(team)))};
+  return {BucketStrategy::tickets, static_cast<int>(min(tiles, device.resident_teams(team))),
+          n * limits.cached_bytes_per_ticket > device.cache_bytes
+              ? n / limits.keys_per_uncached_jump
+              : n};
 }
 
 }  // namespace winnow::detail

@@ -76,6 +76,7 @@ TEST_CASE("the benchmark's rows get the strategies that they were tuned for") {
     return plan_on(h100, RowsProblem{floats, {large / columns, columns, k}, is_columnar}).strategy;
   };
   CHECK(per_row(128, 12) == RowStrategy::lanes);
+  CHECK(per_row(640, 4, true) == RowStrategy::lanes);
   CHECK(per_row(4096, 32) == RowStrategy::warps);
   CHECK(per_row(65536, 1024) == RowStrategy::teams);
   CHECK(per_row(4096, 32, true) == RowStrategy::staged);
@@ -106,7 +107,7 @@ TEST_CASE("plans follow the device's cache and shared memory") {
   CHECK(plan_on(h100, BucketsProblem{1'000'000, 256}).strategy == BucketStrategy::one_pass);
   CHECK(plan_on(h100, BucketsProblem{1'000'000, 100'000}).strategy == BucketStrategy::tickets);
   for (const BucketsProblem& problem :
-       {BucketsProblem{1'000'000, 10'000}, BucketsProblem{10'000'000, 1'000'000},
+       {BucketsProblem{1'000'000, 10'000}, BucketsProblem{20'000'000, 2'000'000},
         BucketsProblem{1000, 1'000'000}})
     CHECK(plan_on(h100, problem).strategy == BucketStrategy::digits);
   CHECK(plan_on(portable, BucketsProblem{1'000'000, 100'000}).strategy == BucketStrategy::digits);

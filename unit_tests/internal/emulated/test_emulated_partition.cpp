@@ -41,6 +41,15 @@ TEST_CASE("short buckets by tickets, and by digits in one launch if one is too l
   }
 }
 
+TEST_CASE("tickets give way to digits if the keys outgrow the cache and are scattered") {
+  auto keys = random_items<int>(30'001, 0, 19'999);
+  CHECK(check_sort({}, keys, 20'000).passed_barrier_in("phases.hpp"));
+  std::sort(keys.begin(), keys.end() - 3000);
+  const Kernels nearly_sorted = check_sort({}, keys, 20'000);
+  CHECK(nearly_sorted.has("bucket_by::tickets"));
+  CHECK_FALSE(nearly_sorted.passed_barrier_in("phases.hpp"));
+}
+
 TEST_CASE("a partition by teams, of one digit") {
   for (const auto& [n, buckets] : {std::pair{40'001, 27}, {10'001, 32}, {10'001, 255}}) {
     CHECK(check_partition(n, buckets, 96).count("partition::move") == 1);

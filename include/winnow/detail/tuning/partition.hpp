@@ -26,8 +26,14 @@ inline constexpr int widest_digit = partition_bits(is_cpu<Exec>);
 /// A key jumps if its bucket is this far from the one before. Row: host-bucket-4000.
 inline constexpr index_t near_buckets = 1024;
 
-/// The atomics that a thread has in flight. Row: cells-1e7.
+/// The atomics that a thread has in flight, for keys from a View. Row: bucket_by-1e7.
 inline constexpr int tickets_per_thread = 4;
+
+/// A function of the user's gets a thread per key, and the registers that it wants.
+inline constexpr TeamShape ticket_team{256, 1};
+
+/// The buckets that a team scans. Row: cells-1e7.
+inline constexpr int buckets_per_chunk = 1024;
 
 }  // namespace tuned
 
@@ -49,9 +55,10 @@ struct PartitionTuning {
   /// Row: other-cells-1e7-60-each.
   index_t most_tickets_per_bucket = 32;
 
-  /// Tickets need so many bytes of a GPU's cache per key, or shuffled keys write all over its
-  /// memory. Row: cells-1e7-shuffled.
+  /// Shuffled keys need so many bytes of a GPU's cache each, or their tickets write all over its
+  /// memory. With less, only one key in so many may jump. Rows: cells-1e7, cells-1e7-shuffled.
   index_t cached_bytes_per_ticket = 12;
+  index_t keys_per_uncached_jump = 4;
 
   /// A key that jumps misses a CPU's caches, unless all keys are so few that they fit.
   /// Row: host-cells-1e7-shuffled.

@@ -34,7 +34,7 @@ struct BucketOffsets {
 
 /// The first slots of buckets, from scans of chunks of them and one of the chunks' totals.
 struct ChunkedFirsts {
-  static constexpr int chunk = tuned::plain_team.size * tuned::scanned_per_thread;
+  static constexpr int chunk = tuned::buckets_per_chunk;
 
   int* in_chunk;
   int* of_chunks;

@@ -1,7 +1,7 @@
 // bucket_by for short buckets on a GPU. One read of the keys gives each a ticket, which is its
 // place in its bucket in the order of arrival. Counting the lower indices in a bucket then makes
-// the sort stable. If a bucket is too long for that, one last launch sorts all keys by digits
-// instead.
+// the sort stable. If a bucket is too long for that, or the keys are too many and too scattered
+// for the cache, one last launch sorts them by digits instead.
 #pragma once
 
 #include <winnow/detail/compact/buckets/by_digits.hpp>
@@ -12,10 +12,11 @@ namespace winnow::detail {
 
 /// Zero before and after a sort.
 struct TicketState {
-  RunningBadBins bad_bins;
+  BadBins bad_bins;
   PhaseCounts phases;
   int arrived;
-  int is_crowded;  ///< a bucket has run out of tickets
+  int jumps;  ///< the keys that were far from the one before, in teams with many such
+  int needs_digits;
 };
 
 struct Tickets {
@@ -33,16 +34,16 @@ template <AnyTeam Team, class Keys>
 struct DrawTicketsKernel {
   using Shared = NoSharedMemory;
   using Warp = typename Team::Warp;
-  using Shape = BatchShape<tuned::tickets_per_thread, 1, Team::size>;
+  using Shape = BatchShape<OnlyReads<Keys> ? tuned::tickets_per_thread : 1, 1, Team::size>;
   static constexpr std::uint32_t no_bucket = highest<std::uint32_t>;
 
   Keys keys;
   Tickets sort;
-  ErrorReport report;
+  index_t most_jumps;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const index_t first = index_t{team.index()} * Shape::span + team.rank();
-    const bool has_seen_crowd = team.rank() == 0 && load_relaxed(&sort.state->is_crowded) != 0;
+    const bool has_given_up = team.rank() == 0 && load_relaxed(&sort.state->needs_digits) != 0;
     std::uint32_t buckets[Shape::count];
     WINNOW_UNROLL
     for (std::uint32_t& bucket : buckets) bucket = no_bucket;
@@ -53,8 +54,18 @@ struct DrawTicketsKernel {
       if (buckets[j] == sort.offsets.numbers.bad)
         bad_bins = BadBins::like(bin_integer(key), bad_bins.count + 1);
     });
-    if (team.votes(has_seen_crowd) == 0) draw(first, buckets);
-    report.gather(team, bad_bins, &sort.state->bad_bins, true);
+    if (team.votes(has_given_up) == 0) draw(first, buckets);
+    if (most_jumps < sort.keys) count_jumps(team, buckets[0]);
+    bad_bins.add_to(&sort.state->bad_bins);
+  }
+
+  /// One key of each thread stands for all of them.
+  KOKKOS_FORCEINLINE_FUNCTION void count_jumps(const Team& team, std::uint32_t bucket) const {
+    const std::uint32_t before = Warp::shuffle(bucket, max(Warp::lane() - 1, 0));
+    const int jumping = team.votes(max(bucket, before) - min(bucket, before) > tuned::near_buckets);
+    if (team.rank() != 0 || jumping < Team::size / 2) return;
+    if (Kokkos::atomic_fetch_add(&sort.state->jumps, jumping * Shape::count) > most_jumps)
+      store_relaxed(&sort.state->needs_digits, 1);
   }
 
   /// Neighbouring lanes with the same bucket draw their tickets with one atomic.
@@ -78,28 +89,34 @@ struct DrawTicketsKernel {
       const int ticket = Warp::shuffle(drawn[j], leaders[j]) + lane - leaders[j];
       if (buckets[j] == no_bucket) continue;
       sort.tickets[first + Shape::offset(j)] = static_cast<std::uint8_t>(ticket);
-      if (ticket == tickets_per_bucket) store_relaxed(&sort.state->is_crowded, 1);
+      if (ticket == tickets_per_bucket) store_relaxed(&sort.state->needs_digits, 1);
     }
   }
 };
 
-/// A team scans a chunk of the counts, and the last one the chunks' totals.
+/// A team scans a chunk of the counts, and the last one the chunks' totals. Also reports bad keys.
 template <AnyTeam Team>
 struct ScanTicketsKernel {
   using Shared = NoSharedMemory;
 
   Tickets sort;
+  ErrorReport report;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
     const index_t first = index_t{team.index()} * ChunkedFirsts::chunk;
     const Range own{first, min(first + ChunkedFirsts::chunk, sort.offsets.numbers.all())};
-    const int in_chunk = scan_counts(
+    const int in_chunk = scan_counts<tuned::stored_sums_per_thread<false>>(
         team, own, 0, [&](index_t bucket) { return sort.counts[bucket]; },
         [&](index_t bucket, int before) {
           sort.firsts.in_chunk[bucket] = before;
           sort.counts[bucket] = 0;
         });
     if (team.rank() == 0) sort.firsts.of_chunks[team.index()] = in_chunk;
+    if (team.rank() == 0 && team.index() == 0) {
+      report.write(sort.state->bad_bins);
+      sort.state->bad_bins = {};
+      sort.state->jumps = 0;
+    }
     if (is_last_team(team, &sort.state->arrived))
       scan_in_place(team, sort.firsts.of_chunks, team.count());
   }
@@ -110,7 +127,7 @@ struct PlaceByTicket {
   Tickets sort;
 
   KOKKOS_FUNCTION void operator()(index_t at) const {
-    if (sort.state->is_crowded != 0) return;
+    if (sort.state->needs_digits != 0) return;
     if (at < sort.keys) {
       const std::uint32_t ticket = sort.tickets[at];
       sort.placed[sort.firsts[sort.buckets[at]] + ticket] =
@@ -129,7 +146,7 @@ struct OrderByIndex {
 
   KOKKOS_FUNCTION void operator()(index_t slot) const {
     constexpr std::uint32_t last_index = low_bits(ticketed_index_bits);
-    if (sort.state->is_crowded != 0) return;
+    if (sort.state->needs_digits != 0) return;
     const std::uint32_t own = sort.placed[slot] & last_index;
     const index_t first = slot - (sort.placed[slot] >> ticketed_index_bits);
     const std::uint32_t* next = sort.placed + first;
@@ -143,9 +160,9 @@ struct OrderByIndex {
   }
 };
 
-/// All kernels of a sort by digits, if a bucket was crowded.
+/// All kernels of a sort by digits, if the tickets have given up.
 template <AnyTeam Team, class Index>
-struct SortCrowdedKernel {
+struct FallBackKernel {
   using Part = TeamOfPhase<Team>;
   using Pass = DigitPass<SortWords, StoreWord<Index>>;
   using Count = CountRunsKernel<Part, Pass>;
@@ -163,7 +180,7 @@ struct SortCrowdedKernel {
   index_t* counts;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
-    if (state->is_crowded == 0) return;
+    if (state->needs_digits == 0) return;
     Phases<Team> phases(team, &state->phases);
     WINNOW_DO_NOT_UNROLL
     for (int digit = 0; digit < passes.digits; ++digit) {
@@ -182,22 +199,24 @@ struct SortCrowdedKernel {
       for (index_t bucket = own.first + part.rank(); bucket < own.last; bucket += Team::size)
         offsets.store(bucket, passes.firsts()[bucket]);
     });
-    if (phases.leave()) state->is_crowded = 0;
+    if (phases.leave()) state->needs_digits = 0;
   }
 };
 
 template <class Exec, class Keys, class Index>
-void bucket_by_tickets(const Exec& exec, const Keys& keys, const Buckets<Index>& out, int runs) {
+void bucket_by_tickets(const Exec& exec, const Keys& keys, const Buckets<Index>& out,
+                       const BucketsPlan& plan) {
   using Team = team_t<Exec, tuned::plain_team>;
   using Sorting = team_t<Exec, tuned::small_partition_team>;
-  using Draw = DrawTicketsKernel<Team, Keys>;
+  using Drawing = team_t<Exec, tuned::ticket_team>;
+  using Draw = DrawTicketsKernel<Drawing, Keys>;
   const index_t n = out.indices.size;
   const index_t buckets = out.offsets.numbers.all();
   const auto chunks = static_cast<int>(ceil_div(buckets, ChunkedFirsts::chunk));
   const ZeroedScratch<TicketState, Exec> state(exec, 1);
   const ZeroedScratch<int, Exec> counts(exec, buckets);
   const Scratch<int, Exec> firsts(exec, buckets + chunks);
-  const Scratch<index_t, Exec> run_counts(exec, index_t{runs} * team_partition_bins);
+  const Scratch<index_t, Exec> run_counts(exec, index_t{plan.runs} * team_partition_bins);
   const DigitScratch<Exec> scratch(exec, n, out.offsets.numbers);
   const DigitPasses<Index> passes = scratch.passes(out.indices);
   // The tickets lie where a sort by digits writes first.
@@ -210,14 +229,15 @@ void bucket_by_tickets(const Exec& exec, const Keys& keys, const Buckets<Index>&
                      placed,
                      counts.data(),
                      {firsts.data(), firsts.data() + buckets}};
-  Team::launch(exec, "winnow::bucket_by::tickets", static_cast<int>(ceil_div(n, Draw::Shape::span)),
-               Draw{keys, sort, out.report});
-  Team::launch(exec, "winnow::bucket_by::scan", chunks, ScanTicketsKernel<Team>{sort});
+  Drawing::launch(exec, "winnow::bucket_by::tickets",
+                  static_cast<int>(ceil_div(n, Draw::Shape::span)),
+                  Draw{keys, sort, plan.most_jumps});
+  Team::launch(exec, "winnow::bucket_by::scan", chunks, ScanTicketsKernel<Team>{sort, out.report});
   launch_range(exec, "winnow::bucket_by::place", max(n + 1, buckets), PlaceByTicket{sort});
   launch_range(exec, "winnow::bucket_by::order", n, OrderByIndex<Index>{sort, out.indices});
-  Sorting::launch(exec, "winnow::bucket_by::crowded", resident_teams<Sorting>(exec),
-                  SortCrowdedKernel<Sorting, Index>{passes, out.offsets, state.data(), runs,
-                                                    run_counts.data()});
+  Sorting::launch(exec, "winnow::bucket_by::fall_back", resident_teams<Sorting>(exec),
+                  FallBackKernel<Sorting, Index>{passes, out.offsets, state.data(), plan.runs,
+                                                 run_counts.data()});
 }
 
 }  // namespace winnow::detail

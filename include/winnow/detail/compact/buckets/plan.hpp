@@ -25,7 +25,7 @@ enum class BucketStrategy {
 struct BucketsPlan {
   BucketStrategy strategy;
   int runs = 0;  ///< of keys: one per window, or those of a partition after the tickets run out
-  index_t most_jumps = 0;  ///< with more, windows give way to digits
+  index_t most_jumps = 0;  ///< with more, windows and tickets give way to digits
 };
 
 BucketsPlan plan(const BucketsProblem& problem, const DeviceInfo& device, const Tuning& tuning);

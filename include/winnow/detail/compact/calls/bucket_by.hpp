@@ -11,9 +11,8 @@ namespace winnow::detail {
 inline constexpr index_t most_buckets = highest<std::int32_t>;
 
 template <class Exec, class Keys, class Index>
-void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out) {
-  const BucketsPlan plan = plan_for(
-      exec, BucketsProblem{out.indices.size, out.offsets.numbers.all(), runs_at_once<Exec>});
+void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out,
+                 const BucketsPlan& plan) {
   switch (plan.strategy) {
     case BucketStrategy::one_pass:
       return bucket_in_one_pass(exec, keys, out);
@@ -23,8 +22,6 @@ void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out) 
       if constexpr (runs_at_once<Exec>) return bucket_by_windows(exec, keys, out, plan);
       break;
     case BucketStrategy::tickets:
-      if constexpr (team_t<Exec, tuned::plain_team>::has_forward_progress)
-        return bucket_by_tickets(exec, keys, out, plan.runs);
       break;
   }
   throw_unavailable_strategy();
@@ -61,9 +58,16 @@ template <class Exec, Source Keys, class Index>
 void bucket_keys(const Exec& exec, const Keys& keys, const BucketOffsets& offsets,
                  StridedArray<Index> indices, const ErrorReport& report) {
   indices.size = size_of(keys);
-  with_evaluated(exec, keys, [&](const auto& items) {
-    run_buckets(exec, items, Buckets<Index>{offsets, indices, report});
-  });
+  const Buckets<Index> out{offsets, indices, report};
+  const BucketsPlan plan =
+      plan_for(exec, BucketsProblem{indices.size, offsets.numbers.all(), runs_at_once<Exec>});
+  if constexpr (team_t<Exec, tuned::plain_team>::has_forward_progress) {
+    // Tickets give each key a thread and evaluate it once, so a costly one needs no storing.
+    if (plan.strategy == BucketStrategy::tickets)
+      return with_items(keys,
+                        [&](const auto& items) { bucket_by_tickets(exec, items, out, plan); });
+  }
+  with_evaluated(exec, keys, [&](const auto& items) { run_buckets(exec, items, out, plan); });
 }
 
 /// A thread copies a bucket, so neighbours write side by side in a GPU's default layout.
