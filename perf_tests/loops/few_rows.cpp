@@ -71,6 +71,8 @@ void add_few(const std::string& id, int n, int count, int used, Op... op) {
 
 void add_few_rows() {
   add_few<double>("doubles", 100'000, 100'000, 100'000);
+  add_few<double>("doubles-hot", 100'000, 100'000, 6);
+  add_few<double>("doubles-1e4", 10'000, 1000, 1000);
   add_few<float>("floats", 100'000, 10'000'000, 10'000'000);
   add_few<float>("floats-hot", 100'000, 10'000'000, 16);
   add_few<float>("floats-1e6", 1'000'000, 100'000'000, 100'000'000);

@@ -178,17 +178,25 @@ AccumulatePlan plan_on_cpu(const AccumulateProblem& problem, const DeviceInfo& d
 
 AccumulatePlan plan(const AccumulateProblem& problem, const DeviceInfo& device,
                     const Tuning& tuning) {
+  const AccumulateTuning& limits = tuning.accumulate;
+  if (problem.may_add_directly && problem.items > 0 &&
+      problem.items <= problem.slots * limits.most_direct_items_per_slot &&
+      problem.items * limits.threads_per_direct_item <= device.threads())
+    return {AccumulateStrategy::direct,
+            static_cast<int>(ceil_div(problem.items, device.team_size(problem.team)))};
   // A team's counts have 32 bits, which may take more teams than run at once.
   const int teams = max(teams_for_steps(device, problem.team, problem.steps),
                         static_cast<int>(problem.items >> 30) + 1);
-  return device.is_cpu() ? plan_on_cpu(problem, device, tuning.accumulate, teams)
-                         : GpuPlanner(problem, device, tuning.accumulate, teams).plan();
+  return device.is_cpu() ? plan_on_cpu(problem, device, limits, teams)
+                         : GpuPlanner(problem, device, limits, teams).plan();
 }
 
 TablePlan plan(const TableProblem& problem, const DeviceInfo& device, const Tuning& tuning) {
   const AccumulateTuning& limits = tuning.accumulate;
   // An item has two terms at most, which leaves a fifth of the entries empty.
-  const index_t entries = problem.items * 5 / 2 + 1;
+  const index_t entries =
+      max(problem.items * 5 / 2 + 1,
+          min(problem.items * limits.roomy_entries_per_item, limits.most_roomy_entries));
   if (problem.places * problem.total_bytes <= problem.items * limits.least_spared_bytes_per_item ||
       entries * record_bytes(problem.total_bytes) >
           limits.most_table_bytes + problem.items * problem.item_bytes / 8 * 7 ||

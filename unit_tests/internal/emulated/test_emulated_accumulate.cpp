@@ -60,6 +60,12 @@ TEMPLATE_TEST_CASE("sums in a window, in a cache beside one, and in a cache alon
   }
 }
 
+TEST_CASE("few items go straight to their bins, and lanes that share one merge") {
+  CHECK(Additions<Index>{random_bins(1501, 900), 900}.run().has("accumulate::direct"));
+  const auto hot = Additions<double>{random_bins(1501, 3), 900}.run().first("accumulate::direct");
+  CHECK(hot.most_atomics_on_a_word < 1501 / 3 / 4);
+}
+
 TEST_CASE("a team that has many items empties its cache on the way") {
   constexpr Index n = 2 * detail::tuned::items_per_cache_filling + 30'000;
   auto bins = random_bins(n, 500'000);

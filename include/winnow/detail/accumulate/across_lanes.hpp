@@ -46,6 +46,27 @@ KOKKOS_FORCEINLINE_FUNCTION bool merge_lanes(bool& is_valid, Key key, T& value) 
   return neighbours.repeats;
 }
 
+/// Does the same for lanes that lie apart, for each key that two neighbours share.
+template <class Rule>
+KOKKOS_FORCEINLINE_FUNCTION void merge_crowds(bool& is_valid, std::uint32_t key,
+                                              typename Rule::Partial& value) {
+  if (!OwnWarp::is_whole()) return;
+  LaneMask repeating = OwnWarp::ballot(compare_neighbours(is_valid, key).repeats);
+  WINNOW_DO_NOT_UNROLL
+  while (repeating.any()) {
+    const bool joins = OwnWarp::shuffle(key, repeating.first()) == key && is_valid;
+    typename Rule::Partial merged = joins ? value : Rule::identity();
+    WINNOW_DO_NOT_UNROLL
+    for (int distance = 1; distance < OwnWarp::lanes; distance *= 2)
+      merged = Rule::combine(merged, OwnWarp::from_lane(merged, OwnWarp::lane() ^ distance));
+    if (joins) {
+      value = merged;
+      is_valid = OwnWarp::lane() == repeating.first();
+    }
+    repeating = repeating & OwnWarp::ballot(!joins);
+  }
+}
+
 /// Atomically adds `digit(j, words[j])` to `address[j]` for j below 4, unless the word is zero. The
 /// memory takes the four as one request if they come from one instruction, so lanes swap them
 /// first.

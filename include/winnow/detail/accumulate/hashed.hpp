@@ -31,7 +31,8 @@ struct SlotTable {
 
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t claim(Slot slot) const {
     for (std::uint32_t entry = first_entry(slot);; entry = after(entry)) {
-      Slot held = load_relaxed(slots + entry);
+      // On a GPU the atomic takes no longer than the load.
+      Slot held = is_device_code ? no_slot : load_relaxed(slots + entry);
       if (held == no_slot) held = Kokkos::atomic_compare_exchange(slots + entry, no_slot, slot);
       if (held == no_slot || held == slot) return entry;
     }
@@ -121,10 +122,6 @@ struct ClearEntry {
     totals[entry] = start;
   }
 };
-
-/// A producer that can contribute its items one by one.
-template <class Producer>
-concept FeedsItems = Producer::feeds_items;
 
 /// The memory of a table and its totals.
 template <class Rule, class Exec>

@@ -138,4 +138,8 @@ class Intake : public BinChecks<Intake<AllNear, Funnel, Terms>> {
   Funnel& funnel_;
 };
 
+/// A producer that can contribute its items one by one.
+template <class Producer>
+concept FeedsItems = Producer::feeds_items;
+
 }  // namespace winnow::detail

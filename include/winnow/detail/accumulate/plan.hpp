@@ -19,6 +19,7 @@ struct AccumulateProblem {
   bool may_spool;       ///< the items can be read twice, and travel as records
   bool minds_crowds;
   bool counts_overflows;
+  bool may_add_directly = false;
 };
 
 /// How a GPU team uses its memory: a window of the first slots, a cache for the hot ones beyond it,
@@ -66,6 +67,7 @@ struct OutboxPlan {
 };
 
 enum class AccumulateStrategy {
+  direct,         ///< a GPU thread per item sends an atomic
   window,         ///< each team has private copies of all slots
   through_cache,  ///< a GPU team keeps what it can, and sends the rest by atomics
   spool,          ///< as that, unless the device finds the items scattered, and groups them first

@@ -40,16 +40,28 @@ struct OwnWarp {
   /// The value, of any type, of the lane that is `distance` further on; past the last, its own.
   template <class T>
   __device__ __forceinline__ static T from_later_lane(const T& value, int distance) {
+    return by_words(value,
+                    [=](std::uint32_t word) { return __shfl_down_sync(~0U, word, distance); });
+  }
+
+  template <class T>
+  __device__ __forceinline__ static T from_lane(const T& value, int from) {
+    return by_words(value, [=](std::uint32_t word) { return shuffle(word, from); });
+  }
+
+ private:
+  template <class T, class Exchange>
+  __device__ __forceinline__ static T by_words(const T& value, const Exchange& exchange) {
     constexpr std::size_t word_bytes = sizeof(std::uint32_t);
     struct {
       std::uint32_t at[ceil_div(sizeof(T), word_bytes)];
     } words{};
     memcpy(&words, &value, sizeof(T));
     WINNOW_UNROLL
-    for (std::uint32_t& word : words.at) word = __shfl_down_sync(~0U, word, distance);
-    T later = value;
-    memcpy(static_cast<void*>(&later), &words, sizeof(T));
-    return later;
+    for (std::uint32_t& word : words.at) word = exchange(word);
+    T other = value;
+    memcpy(static_cast<void*>(&other), &words, sizeof(T));
+    return other;
   }
 };
 
@@ -71,6 +83,11 @@ struct OwnWarp {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T from_later_lane(const T& value, int /*distance*/) {
+    return value;
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T from_lane(const T& value, int /*from*/) {
     return value;
   }
 };

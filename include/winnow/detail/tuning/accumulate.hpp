@@ -77,6 +77,11 @@ inline constexpr index_t most_guide_cells = 1 << 18;
 struct AccumulateTuning {
   bool on_cpu;
 
+  /// A GPU sends up to so many items per slot straight to the totals, if they are so few that hot
+  /// slots cost little. Rows: few-doubles, few-doubles-hot.
+  index_t most_direct_items_per_slot = 16;
+  int threads_per_direct_item = 2;
+
   /// Copies of each slot let a GPU's lanes, or a CPU's consecutive additions, work side by side. A
   /// native atomic wants one per lane, an exchange one per thread, and a CPU as many as stay in its
   /// first cache. Rows: add-16, count-256, host-add-16.
@@ -139,6 +144,11 @@ struct AccumulateTuning {
   index_t least_spared_bytes_per_item = on_cpu ? 256 : 128;
   index_t most_table_bytes = 48 << 20;
   int least_hashed_per_cpu_thread = 256;
+
+  /// A GPU with few items waits for the longest probe of any, so its table is emptier.
+  /// Row: few-floats.
+  index_t roomy_entries_per_item = on_cpu ? 0 : 5;
+  index_t most_roomy_entries = 1 << 19;
 };
 
 }  // namespace winnow::detail

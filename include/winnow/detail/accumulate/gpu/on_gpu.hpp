@@ -1,6 +1,7 @@
 // Accumulation by the teams of a GPU.
 #pragma once
 
+#include <winnow/detail/accumulate/gpu/direct.hpp>
 #include <winnow/detail/accumulate/gpu/pairing.hpp>
 #include <winnow/detail/accumulate/gpu/team_funnel.hpp>
 #include <winnow/detail/memory/team_memory.hpp>
@@ -91,6 +92,12 @@ struct TeamLaunches {
     }
   }
 
+  void directly() const {
+    Team::launch(exec, "winnow::accumulate::direct", teams,
+                 DirectKernel<Team, Rule, Producer>{producer, to.layout, to.sections[to.section],
+                                                    common(), to.report, running});
+  }
+
   void sample(bool* is_scattered) const {
     Team::launch(exec, "winnow::accumulate::sample", 1,
                  IsScatteredKernel<Team, Producer>{producer, to.layout, is_scattered});
@@ -141,13 +148,18 @@ Overflows surveyed(const Exec& exec, const Destination<Rule>& to, index_t items)
 template <AnyTeam Team, class Exec, class Rule, class Producer, class Walk>
 void accumulate_on_gpu(const Exec& exec, const Producer& producer, const Walk& walk,
                        Destination<Rule> to) {
-  const AccumulatePlan plan = plan_for(exec, to.template problem<Team>(walk));
+  AccumulateProblem problem = to.template problem<Team>(walk);
+  problem.may_add_directly = may_add_directly<Rule, Producer>;
+  const AccumulatePlan plan = plan_for(exec, problem);
   if constexpr (checks_totals<Rule>) {
     if (plan.looks_for_full_counts) to.overflows = surveyed(exec, to, walk.items());
   }
   const ZeroedScratch<RunningBadBins, Exec> running(exec, 1);
   const TeamLaunches<Team, Exec, Rule, Producer, Walk> launches{exec, producer,       walk,
                                                                 to,   running.data(), plan};
+  if constexpr (may_add_directly<Rule, Producer>) {
+    if (plan.strategy == AccumulateStrategy::direct) return launches.directly();
+  }
   if constexpr (!std::same_as<Rule, ExactRule>) {
     if (plan.strategy == AccumulateStrategy::spool) return launches.with_spool();
   }
