@@ -14,7 +14,7 @@ CompactPlan cut_into_tiles(CompactStrategy strategy, const CompactProblem& probl
       strategy == CompactStrategy::mark_only ? tuning.mask_tile_bytes : tuning.tile_bytes;
   const index_t held = tuned::most_spans(device.is_cpu());
   const index_t most =
-      device.is_cpu() ? held : clamp(tile_bytes / (threads * problem.bytes_per_word), 1, held);
+      device.is_cpu() ? held : items_within(tile_bytes, threads * problem.bytes_per_word, held);
   const index_t wanted = ceil_div(
       all_spans, tuning.tiles_per_resident_team * device.resident_teams(tuned::compact_team));
   // Rounded up to a power of two, the spans are whole groups of those that a marker takes at once.

@@ -36,7 +36,7 @@ struct HitsBefore {
   const std::uint32_t* words;
   const std::uint16_t* word_ranks;
   const index_t* tile_ranks;
-  index_t words_per_tile;
+  int tile_bits;  ///< a tile has 2^tile_bits words, or fewer if it is the only one
   index_t size;
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_hit(index_t item) const {
@@ -45,14 +45,15 @@ struct HitsBefore {
 
   /// The hit that so many come before, which must exist.
   KOKKOS_FORCEINLINE_FUNCTION index_t hit_at(index_t rank) const {
-    const index_t tile = last_at_most(rank, ceil_div(word_count(size), words_per_tile),
-                                      [&](index_t at) { return tile_ranks[at]; });
-    const index_t first = tile * words_per_tile;
+    const index_t last_word = word_count(size) - 1;
+    const int tile = last_at_most(rank, static_cast<int>(last_word >> tile_bits) + 1,
+                                  [&](int at) { return tile_ranks[at]; });
+    const index_t first = index_t{tile} << tile_bits;
+    const std::uint16_t* ranks = word_ranks + first;
     const auto in_tile = static_cast<int>(rank - tile_ranks[tile]);
+    const auto words_in_tile = static_cast<int>(min(last_word - first + 1, 1 << tile_bits));
     const index_t word =
-        first + last_at_most(in_tile,
-                             static_cast<int>(min(word_count(size) - first, words_per_tile)),
-                             [&](int at) { return word_ranks[first + at]; });
+        first + last_at_most(in_tile, words_in_tile, [&](int at) { return ranks[at]; });
     std::uint32_t bits = words[word];
     for (int earlier = word_ranks[word]; earlier < in_tile; ++earlier) bits &= bits - 1;
     return word * word_bits + lowest_bit(bits);
@@ -69,7 +70,7 @@ struct HitsBefore {
   KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t item) const {
     if (item == 0) return 0;
     const index_t at = (item - 1) / word_bits;
-    return tile_ranks[at / words_per_tile] + word_ranks[at] +
+    return tile_ranks[at >> tile_bits] + word_ranks[at] +
            popcount(words[at] & bits_below(item, at));
   }
 };
@@ -87,7 +88,7 @@ class RankedHits : public MarkedHits<Exec> {
 
   HitsBefore before() const {
     return {this->mask().data, word_ranks_.data(), this->tile_offsets(),
-            this->tiling().words_per_tile(), this->mask().size()};
+            bit_width(this->tiling().words_per_tile() - 1), this->mask().size()};
   }
 
  private:

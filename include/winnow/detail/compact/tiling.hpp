@@ -17,7 +17,7 @@ struct Tiling {
 
   static constexpr int most_spans = tuned::most_spans(Team::is_serial);
 
-  int spans;  ///< per warp
+  int spans;  ///< per warp: a power of two, if there are several tiles
   int tiles;
   int first_tile = 0;  ///< of the whole source, if these tiles are only a section of it
 

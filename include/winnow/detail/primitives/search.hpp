@@ -1,6 +1,7 @@
 // Bisection of numbers that ascend.
 #pragma once
 
+#include <winnow/detail/backend/groups.hpp>
 #include <winnow/detail/base/compiler.hpp>
 #include <winnow/detail/base/numbers.hpp>
 
@@ -14,6 +15,23 @@ KOKKOS_FORCEINLINE_FUNCTION Place last_at_most(Limit limit, Place count, const N
   WINNOW_DO_NOT_UNROLL
   for (; count > 1; count -= count >> 1) {
     if (number(last + (count >> 1)) <= limit) last += count >> 1;
+  }
+  return last;
+}
+
+/// The same by all lanes of a warp, which look at a place each, and so wait for fewer loads.
+template <AnyWarp Warp, class NumberAt>
+KOKKOS_FORCEINLINE_FUNCTION index_t last_at_most_by(index_t limit, index_t count,
+                                                    const NumberAt& number) {
+  constexpr int parts = max(Warp::lanes, 2);
+  index_t last = 0;
+  WINNOW_DO_NOT_UNROLL
+  while (count > 1) {
+    const index_t step = ceil_div(count, parts);
+    const index_t own = (Warp::lane() + 1) * step;
+    const index_t passed = step * Warp::ballot(own < count && number(last + own) <= limit).count();
+    last += passed;
+    count = min(step, count - passed);
   }
   return last;
 }

@@ -66,8 +66,8 @@ struct SliceBestsKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void run_slice(index_t at) const {
     const index_t first = at << segments.plan.slice_bits;
-    const index_t segment = last_at_most(first, segments.offsets.size() - 1,
-                                         [&](index_t entry) { return segments.offset(entry); });
+    const index_t segment = last_at_most_by<typename Team::Warp>(
+        first, segments.offsets.size() - 1, [&](index_t entry) { return segments.offset(entry); });
     const index_t last = min(min(segments.offset(segment + 1), segments.items.size()),
                              (at + 1) << segments.plan.slice_bits);
     if (at < segments.first_unowned(segments.offset(segment)) || last <= first) return;
