@@ -15,6 +15,7 @@ using Exec = Kokkos::DefaultExecutionSpace;
 using Index = std::int64_t;
 using Half = Kokkos::Experimental::half_t;  ///< `float`, in a build for CPUs alone
 using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
+using Items = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
 
 template <class T>
 using Vector = Kokkos::View<T*>;

@@ -1,6 +1,8 @@
 #include "cub_call.hpp"
 #include "cub_peers.hpp"
 
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 
 #if CUB_VERSION >= 300500
@@ -64,6 +66,22 @@ Contest::Run sort_segments(const float* in, Index n, const int* offsets, Index s
   return with_storage([=](void* storage, std::size_t& bytes) {
     return cub::DeviceSegmentedSort::SortKeys(storage, bytes, in, sorted, n, segments, offsets,
                                               offsets + 1, stream());
+  });
+}
+
+Contest::Run sort(const float* in, Index n, float* sorted) {
+  return with_storage([=](void* storage, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeys(storage, bytes, in, sorted, static_cast<int>(n), 0, 32,
+                                          stream());
+  });
+}
+
+Contest::Run argmin_per_segment(const float* in, const int* offsets, Index segments) {
+  const Vector<cub::KeyValuePair<int, float>> least("least", segments);
+  return with_storage([=](void* storage, std::size_t& bytes) {
+    return cub::DeviceSegmentedReduce::ArgMin(storage, bytes, in, least.data(),
+                                              static_cast<int>(segments), offsets, offsets + 1,
+                                              stream());
   });
 }
 

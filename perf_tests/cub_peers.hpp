@@ -38,6 +38,11 @@ Contest::Run smallest_k_per_row(const T* in, Index rows, Index columns, Index k,
 Contest::Run sort_segments(const float* in, Index n, const int* offsets, Index segments,
                            float* sorted);
 
+Contest::Run sort(const float* in, Index n, float* sorted);
+
+/// Keeps its results to itself.
+Contest::Run argmin_per_segment(const float* in, const int* offsets, Index segments);
+
 /// A radix sort by bin, then a reduction by key, then the addition of the sums into the target.
 template <class T>
 Contest::Run scatter_add(const int* bins, const T* values, Index n, int n_bins, T* target);

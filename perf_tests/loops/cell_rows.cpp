@@ -1,4 +1,5 @@
 // Sorting particles into cells.
+#include "../by_hand.hpp"
 #include "loops.hpp"
 
 #include <winnow/compact.hpp>
@@ -109,21 +110,8 @@ void table_row(Contest& contest, const Cloud& particles) {
   const Vector<int> lengths("lengths", particles.cells());
   const Kokkos::View<int> longest("longest");
   const Kokkos::View<int> rejected("rejected");
-  const auto fill = KOKKOS_LAMBDA(int i) {
-    const int cell = particles(i);
-    const int place = Kokkos::atomic_fetch_add(&expected(cell), 1);
-    if (place < columns) {
-      table(cell, place) = i;
-    } else {
-      longest() = place + 1;
-    }
-  };
   contest.time(
-      "by hand",
-      [&] {
-        Kokkos::deep_copy(Exec(), expected, 0);
-        Kokkos::parallel_for(Items(0, n), fill);
-      },
+      "by hand", [&] { table_by_hand(particles, n, table, expected, longest); },
       [] { return true; });
   const auto keys = winnow::computed(n, particles);
   contest.time(

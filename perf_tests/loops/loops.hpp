@@ -10,8 +10,6 @@
 
 namespace perf {
 
-using Items = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
-
 template <class Data>
 using Grid = Kokkos::View<Data, Kokkos::LayoutRight>;
 

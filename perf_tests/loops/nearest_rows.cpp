@@ -1,33 +1,11 @@
 // The best few of many short lists: nearest sites, the least along a mesh's axis, and per segment.
+#include "../by_hand.hpp"
 #include "loops.hpp"
 
 #include <winnow/select.hpp>
 
 namespace perf {
 namespace {
-
-/// By hand: one thread's K smallest, which stay in its registers.
-template <int K, class Item>
-KOKKOS_FORCEINLINE_FUNCTION void keep_smallest(int length, const Item& item, int* out,
-                                               Index stride) {
-  float least[K];
-  int where[K];
-  for (int place = 0; place < K; ++place) {
-    least[place] = INFINITY;
-    where[place] = -1;
-  }
-  for (int i = 0; i < length; ++i) {
-    const float value = item(i);
-    if (!(value < least[K - 1])) continue;
-    for (int place = K - 1; place >= 0; --place) {
-      const int above = place > 0 ? place - 1 : 0;
-      const bool shifts = place > 0 && value < least[above];
-      where[place] = shifts ? where[above] : value < least[place] ? i : where[place];
-      least[place] = shifts ? least[above] : value < least[place] ? value : least[place];
-    }
-  }
-  for (int place = 0; place < K; ++place) out[place * stride] = where[place];
-}
 
 /// Points lie on a lattice, so that no rounding decides.
 struct Distances {
@@ -140,14 +118,8 @@ void segment_row(Contest& contest, int n, int length) {
   const Vector<int> indices("indices", segments);
   const Vector<float> values("values", segments);
   const Kokkos::View<int> count("count");
-  const auto search = KOKKOS_LAMBDA(int s) {
-    int where = 0;
-    keep_smallest<1>(
-        offsets(s + 1) - offsets(s), [&](int i) { return items(offsets(s) + i); }, &where, 1);
-    expected(s) = where < 0 ? where : offsets(s) + where;
-  };
   contest.time(
-      "by hand", [&] { Kokkos::parallel_for(Items(0, segments), search); }, [] { return true; });
+      "by hand", [&] { least_by_hand(offsets, items, expected); }, [] { return true; });
   contest.time(
       "winnow", [&] { winnow::argmin_per_segment(Exec(), offsets, items, values, indices, count); },
       [&] { return agree(indices, expected, segments); });

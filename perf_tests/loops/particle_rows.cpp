@@ -1,4 +1,5 @@
 // The rest of a particle step: neighbour lists, and the removal of the atoms that leave a box.
+#include "../by_hand.hpp"
 #include "loops.hpp"
 
 #include <winnow/compact.hpp>
@@ -41,19 +42,6 @@ struct Neighbours {
   }
 };
 
-/// A list by hand, which with no room only counts.
-struct PlainList {
-  int* first = nullptr;
-  Index stride = 1;
-  int room = 0;
-  int size = 0;
-
-  KOKKOS_FUNCTION void push(int value) {
-    if (size < room) first[size * stride] = value;
-    ++size;
-  }
-};
-
 void verlet_row(Contest& contest, int side) {
   const Neighbours atoms{side};
   const int n = atoms.n;
@@ -61,28 +49,8 @@ void verlet_row(Contest& contest, int side) {
   const Vector<int> offsets("offsets", n + 1);
   const Vector<int> expected("expected", Index{n} * 45);
   int total = 0;
-  const auto count = KOKKOS_LAMBDA(int i) {
-    PlainList list;
-    atoms(i, list);
-    offsets(i + 1) = list.size;
-  };
-  const auto scan = KOKKOS_LAMBDA(int i, int& sum, bool is_final) {
-    sum += offsets(i + 1);
-    if (is_final) offsets(i + 1) = sum;
-  };
-  const auto fill = KOKKOS_LAMBDA(int i) {
-    PlainList list{&expected(offsets(i)), 1, INT_MAX};
-    atoms(i, list);
-  };
   contest.time(
-      "by hand",
-      [&] {
-        Kokkos::parallel_for(Items(0, n), count);
-        Kokkos::parallel_scan(Items(0, n), scan);
-        Kokkos::deep_copy(total, Kokkos::subview(offsets, n));
-        Kokkos::parallel_for(Items(0, n), fill);
-      },
-      [] { return true; });
+      "by hand", [&] { total = lists_by_hand(atoms, offsets, expected); }, [] { return true; });
   Vector<int> values;
   Index found = 0;
   contest.time(
@@ -145,49 +113,20 @@ struct Atoms {
 
 constexpr double leaving_share = 0.01;
 
-/// Atomics list the leavers, and pair their holes with others. Returns the number that stay.
-int exchange_by_hand(const Atoms& atoms, const double* key, int n, const Vector<int>& leavers,
-                     const Vector<int>& fillers, const Kokkos::View<int[3]>& counts) {
-  Kokkos::deep_copy(Exec(), counts, 0);
-  Kokkos::parallel_for(
-      Items(0, n), KOKKOS_LAMBDA(int i) {
-        if (key[i] >= leaving_share) return;
-        const int slot = Kokkos::atomic_fetch_add(&counts(0), 1);
-        leavers(slot) = i;
-        atoms(slot, i);
-      });
-  int gone = 0;
-  Kokkos::deep_copy(gone, Kokkos::subview(counts, 0));
-  const int end = n - gone;
-  Kokkos::parallel_for(
-      Items(end, n), KOKKOS_LAMBDA(int i) {
-        if (key[i] >= leaving_share) fillers(Kokkos::atomic_fetch_add(&counts(1), 1)) = i;
-      });
-  Kokkos::parallel_for(
-      Items(0, gone), KOKKOS_LAMBDA(int slot) {
-        if (leavers(slot) < end)
-          atoms.move(fillers(Kokkos::atomic_fetch_add(&counts(2), 1)), leavers(slot));
-      });
-  return end;
-}
-
 /// Atoms leave along each of three axes. What decides that stays in place, so that every run makes
 /// the same moves.
 void exchange_row(Contest& contest, int n) {
   const Atoms atoms{decltype(Atoms::x)("x", n), decltype(Atoms::v)("v", n), Vector<int>("ids", n),
                     decltype(Atoms::buffer)("buffer", n / 10)};
   const auto keys = make_values<double>(Index{3} * n);
-  const Vector<int> leavers("leavers", n);
-  const Vector<int> fillers("fillers", n);
-  const Kokkos::View<int[3]> counts("counts");
+  const RemovalByHand by_hand{n};
   int expected = 0;
   contest.time(
       "by hand",
       [&] {
         expected = n;
         for (Index axis = 0; axis < 3; ++axis)
-          expected =
-              exchange_by_hand(atoms, keys.data() + axis * n, expected, leavers, fillers, counts);
+          expected = by_hand.remove(atoms, keys.data() + axis * n, leaving_share, expected);
       },
       [] { return true; });
   Index size = 0;

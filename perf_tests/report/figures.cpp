@@ -93,6 +93,24 @@ std::string growth(const Series& runs) {
   return cell_of(most, 1);
 }
 
+std::string least_speed_up(const Series& runs) {
+  Figure least;
+  for (const Run& run : runs) {
+    const Figure own = ratio(fastest(run, is_peer).time, run.at("winnow"));
+    if (own && (!least || *own < *least)) least = own;
+  }
+  return cell_of(least, 2);
+}
+
+std::string costly_over_stored(const Series& runs) {
+  Figure most;
+  for (const Run& run : runs) {
+    most = std::max(most, ratio(fastest(run, named("winnow costly")).time,
+                                fastest(run, named("winnow stored by hand")).time));
+  }
+  return cell_of(most, 2);
+}
+
 std::string scratch(const Series& runs) {
   const auto held = runs.back().find("scratch MiB");
   return held == runs.back().end() ? "" : cell_of(held->second, 0);
@@ -120,9 +138,14 @@ const Columns& columns_under(const std::string& first_heading) {
                                {"Winnow, ms", milliseconds(named("winnow"))},
                                {"Floor, ms", milliseconds(is_floor)},
                                {"Its time, ms", milliseconds(is_peer)}};
-  static const Columns of_calls{{"10^3", microseconds_at(3)}, {"10^6", microseconds_at(6)},
-                                {"10^9", microseconds_at(9)}, {"Over the floor", over_floor},
-                                {"Speed-up", speed_up},       {"Growth", growth},
+  static const Columns of_calls{{"10^3", microseconds_at(3)},
+                                {"10^6", microseconds_at(6)},
+                                {"10^9", microseconds_at(9)},
+                                {"Over the floor", over_floor},
+                                {"Speed-up", speed_up},
+                                {"Growth", growth},
+                                {"Least speed-up", least_speed_up},
+                                {"Costly", costly_over_stored},
                                 {"Scratch, MiB", scratch}};
   return first_heading == "Call" ? of_calls : of_rows;
 }

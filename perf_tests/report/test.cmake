@@ -23,10 +23,10 @@ Prose stays: a-row 1.
 |---|--:|--:|---|--:|--:|
 | host-a-row | <1/4.8> | <1/2.4> | <old/scan> | <1/120> | <1/25.00> |
 
-| Call | Work | 10^3 | 10^6 | 10^9 | Over the floor | Speed-up | Growth | Scratch, MiB |
-|---|---|--:|--:|--:|--:|--:|--:|--:|
-| `call` |  | <1/10.0> | <1/20.0> | <1/3000> | <1/1.5> | <1/2.00> | <1/9.0> | <1/127> |
-| `one_size` |  | 7 | 7 | 7 | 7 | 7 | 7 | 7 |
+| Call | Work | 10^3 | 10^6 | 10^9 | Over the floor | Speed-up | Growth | Least speed-up | Costly | Scratch, MiB |
+|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|
+| `call` |  | <1/10.0> | <1/20.0> | <1/3000> | <1/1.5> | <1/2.00> | <1/9.0> | <1/0.50> | <1/1.25> | <1/127> |
+| `one_size` |  | 7 | 7 | 7 | 7 | 7 | 7 | 7 | 7 | 7 |
 
 | Another table | Winnow |
 |---|---|
@@ -45,8 +45,8 @@ no-cub  winnow    12.5 | atomic 6.2 (0.50) | bare kernel 10.0 (0.80)
 sparse  winnow   100.0 | allocation alone 5.0 (0.05) | sort + drop 250.0 (2.50) | zeros 300.0 (3.00)
 host-a-row winnow 4800.0 | floor 2400.0 (0.50) | scan 120000.0 (25.00)
 call-1e3 winnow 10.0 | scratch MiB 0.0
-call-1e4 winnow 11.0
-call-1e5 winnow 12.0
+call-1e4 winnow 11.0 | by hand 5.5 (0.50)
+call-1e5 winnow 12.0 | winnow costly 50.0 (4.17) | winnow stored by hand 40.0 (3.33)
 call-1e6 winnow 20.0
 call-1e7 winnow 100.0
 call-1e8 winnow 900.0

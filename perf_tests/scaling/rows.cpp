@@ -52,6 +52,7 @@ void add_rows() {
   scaling::add_compact_sizes();
   scaling::add_select_sizes();
   scaling::add_accumulate_sizes();
+  scaling::add_particle_sizes();
 }
 
 }  // namespace perf

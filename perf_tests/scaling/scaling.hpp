@@ -100,6 +100,7 @@ class Forms {
     contest.time(
         "winnow", [&] { call(sources...); }, [&] { return (expected_ = fingerprint(out)) != 0; });
     contest.record_scratch();
+    if (sizeof...(sources) == 0) return;
     time("winnow computed", out, [&] { call(loaded(sources)...); });
     if (((sources.size() > most_costly_items) || ...)) return;
     time("winnow costly", out, [&] { call(costly(sources)...); });
@@ -143,5 +144,6 @@ void add_sizes(const std::string& call, void (*row)(Contest&, Index));
 void add_compact_sizes();
 void add_select_sizes();
 void add_accumulate_sizes();
+void add_particle_sizes();
 
 }  // namespace perf::scaling
