@@ -103,7 +103,7 @@ class ListPlanner {
     return device_.has_warps() && traits_.calls_user_code && !is_columnar &&
            rows.k <= tuning_.most_bundled_winners && rows.length <= longest_task &&
            rows.length >= tuning_.least_bundled_per_winner * rows.k &&
-           rows.rows >= tuning_.least_bundled_rows * device_.multiprocessors;
+           rows.rows * tuning_.threads_per_bundled_row >= device_.threads();
   }
 
   /// Lanes that go along their rows in step read a column-major source in memory order, and share

@@ -18,10 +18,11 @@ PartitionPlan plan(const PartitionProblem& problem, const DeviceInfo& device,
       is_wide ? tuned::wide_partition_team : tuned::partition_team, problem.calls_user_code);
   // The tile of narrow words fits every GPU, so small teams are compiled only for wide ones.
   const bool fits =
-      !is_wide || partition_team_bytes(large.size, device.lanes, problem.word_bytes) <=
+      !is_wide || partition_team_bytes(device.team_size(large), device.lanes, problem.word_bytes) <=
                       device.largest_team_memory();
   const TeamShape shape = fits ? large : tuned::small_partition_team;
-  const index_t tiles = ceil_div(problem.words, shape.size * tuned::partitioned_per_thread);
+  const index_t tiles =
+      ceil_div(problem.words, device.team_size(shape) * tuned::partitioned_per_thread);
   const index_t wanted_runs = tuning.partition.runs_per_team * device.resident_teams(shape);
   // A run's counters have 32 bits.
   const index_t most_runs = max(min(affordable_runs, wanted_runs), problem.words >> 30);

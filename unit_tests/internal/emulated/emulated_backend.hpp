@@ -25,7 +25,8 @@ template <>
 inline constexpr bool winnow::detail::is_cpu<Kokkos::DefaultHostExecutionSpace> = false;
 
 #include <winnow/detail/backend/backend.hpp>
-#include <winnow/detail/backend/cuda_block.hpp>
+#include <winnow/detail/backend/cuda_warp.hpp>
+#include <winnow/detail/backend/thread_block.hpp>
 
 #include <typeinfo>
 
@@ -60,10 +61,11 @@ struct EmulatedWarp : detail::CudaWarp {
 };
 
 template <int Size, int PerMultiprocessor>
-struct EmulatedTeam : detail::CudaBlock<Size> {
+struct EmulatedTeam : detail::ThreadBlock<Size, detail::CudaWarp> {
   using Warp = EmulatedWarp;
   static constexpr detail::TeamShape shape{Size, PerMultiprocessor};
-  static constexpr bool has_native_launch = true;
+  static constexpr bool has_forward_progress = true;
+  static constexpr bool has_dynamic_memory = true;
 
   static void barrier(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     emulator::team_barrier(false, file, line);

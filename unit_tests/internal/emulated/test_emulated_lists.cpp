@@ -69,7 +69,7 @@ TEST_CASE("the one best of each row, by lanes and by warps") {
 
 TEST_CASE("computed rows in bundles") {
   Emulation emulation;
-  emulation.tuning.lists.least_bundled_rows = 0;
+  emulation.tuning.lists.threads_per_bundled_row = 1000;
   emulation.tuning.lists.least_bundled_per_winner = 0;
   for (const Kind kind : kinds) {
     for (const auto& [columns, k] : {std::pair{1101, 8}, {17, 16}, {128, 2}}) {

@@ -7,6 +7,10 @@
 #if defined(KOKKOS_ENABLE_CUDA) && !defined(WINNOW_PORTABLE_ONLY)
 #define WINNOW_NATIVE_CUDA
 #include <winnow/detail/backend/cuda_team.hpp>
+#elif (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)) && \
+    !defined(WINNOW_WITHOUT_SHUFFLES)
+#define WINNOW_SHUFFLING_GPU
+#include <winnow/detail/backend/shuffling_team.hpp>
 #endif
 
 namespace winnow::detail {
@@ -35,6 +39,19 @@ struct Backend<Kokkos::Cuda> {
   using Team = CudaTeam<Size, PerMultiprocessor>;
 
   static DeviceInfo info(const Kokkos::Cuda& exec) { return cuda_info(exec); }
+};
+#elif defined(WINNOW_SHUFFLING_GPU)
+template <>
+struct Backend<Kokkos::DefaultExecutionSpace> {
+  using Exec = Kokkos::DefaultExecutionSpace;
+
+  template <int Size, int PerMultiprocessor>
+  using Team = ShufflingTeam<Exec, min(Size, portable_team_size),
+                             PerMultiprocessor * max(Size / portable_team_size, 1)>;
+
+  static DeviceInfo info(const Exec& exec) {
+    return portable_gpu_info(exec.concurrency(), KokkosWarp::lanes);
+  }
 };
 #endif
 

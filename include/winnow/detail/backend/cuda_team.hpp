@@ -1,13 +1,10 @@
-// Teams on CUDA: thread blocks, launched by Kokkos.
+// Teams on CUDA.
 #pragma once
 
-#include <winnow/detail/backend/cuda_block.hpp>
-#include <winnow/detail/backend/device_launch.hpp>
+#include <winnow/detail/backend/block_team.hpp>
+#include <winnow/detail/backend/cuda_warp.hpp>
 
 namespace winnow::detail {
-
-/// The threads of a block on every GPU, and those of a multiprocessor on the smallest.
-inline constexpr int most_block_threads = 1024;
 
 /// The threads of a multiprocessor on the GPU that is being compiled for, or fewer.
 #if __CUDA_ARCH__ == 750
@@ -55,25 +52,11 @@ struct NativeLaunch {
 void launch_natively(const Kokkos::Cuda& exec, const char* label, const void* function,
                      const void* parameter, const NativeLaunch& shape);
 
-/// A thread gets the registers that let PerMultiprocessor teams share a multiprocessor.
 template <int Size, int PerMultiprocessor>
-class CudaTeam : public CudaBlock<Size> {
-  // Kokkos refuses `LaunchBounds<Size, PerMultiprocessor>` on a GPU whose shared memory holds fewer
-  // teams. One block of all their threads gives the compiler the same bound on registers.
-  using Bounds =
-      std::conditional_t<may_bound_registers<Size>,
-                         Kokkos::LaunchBounds<min(Size* PerMultiprocessor, most_block_threads), 1>,
-                         Kokkos::LaunchBounds<Size, 0>>;
-  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Bounds>;
-
- public:
-  static constexpr TeamShape shape{Size, PerMultiprocessor};
-  static constexpr bool has_native_launch = true;
-
-  template <class Kernel>
-  static void launch(const Kokkos::Cuda& exec, const char* label, int teams, const Kernel& kernel) {
-    enqueue(label, Policy(exec, teams, Size), Launched<Kernel>{kernel});
-  }
+struct CudaTeam : BlockTeam<CudaTeam<Size, PerMultiprocessor>, Kokkos::Cuda, Size,
+                            PerMultiprocessor, CudaWarp> {
+  /// Blocks start in the order of their index and run to their end.
+  static constexpr bool has_forward_progress = true;
 
   /// Enqueues `kernel(team, memory)`. Kokkos cannot ask for over 48 KiB of shared memory.
   template <class Kernel>
@@ -89,23 +72,6 @@ class CudaTeam : public CudaBlock<Size> {
                       {teams, Size, bytes});
     });
   }
-
-  template <class Kernel>
-  struct Launched {
-    Kernel kernel;
-
-    __device__ __forceinline__ void operator()(const typename Policy::member_type&) const {
-      using Shared = typename Kernel::Shared;
-      if constexpr (std::is_trivially_default_constructible_v<Shared>) {
-        __shared__ Shared shared;
-        kernel(CudaTeam{}, shared);
-      } else {
-        // A variable in shared memory must not have a constructor that does work, as a half's does.
-        __shared__ __align__(alignof(Shared)) unsigned char bytes[sizeof(Shared)];
-        kernel(CudaTeam{}, *reinterpret_cast<Shared*>(bytes));
-      }
-    }
-  };
 };
 
 }  // namespace winnow::detail

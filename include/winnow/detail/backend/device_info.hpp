@@ -101,9 +101,9 @@ struct DeviceInfo {
 DeviceInfo cpu_info(int threads);
 
 /// A GPU of which only Kokkos's `concurrency` is known. Its cache is taken to be of a usual size.
-constexpr DeviceInfo portable_gpu_info(int threads) {
+constexpr DeviceInfo portable_gpu_info(int threads, int lanes = 1) {
   constexpr index_t usual_cache_bytes = 32 << 20;
-  return {DeviceKind::portable_gpu, 1,    threads, 1, 0, portable_team_bytes,
+  return {DeviceKind::portable_gpu, 1,    threads, lanes, 0, portable_team_bytes,
           usual_cache_bytes,        false};
 }
 

@@ -14,6 +14,20 @@ struct Prefix {
   T total;
 };
 
+/// Passes a value of any type through `exchange`, which takes a word.
+template <class T, class Exchange>
+KOKKOS_FORCEINLINE_FUNCTION T by_words(const T& value, const Exchange& exchange) {
+  struct {
+    std::uint32_t at[ceil_div(sizeof(T), sizeof(std::uint32_t))];
+  } words{};
+  memcpy(&words, &value, sizeof(T));
+  WINNOW_UNROLL
+  for (std::uint32_t& word : words.at) word = exchange(word);
+  T other = value;
+  memcpy(static_cast<void*>(&other), &words, sizeof(T));
+  return other;
+}
+
 /// What warps and teams both do.
 template <class G>
 concept HasCollectives = requires(const G& group, int number, std::uint64_t key) {
@@ -39,6 +53,8 @@ concept AnyWarp = HasCollectives<W> && requires(bool flag, int number, std::uint
   { W::match(word, number) } -> std::same_as<LaneMask>;
   // The word of the given lane.
   { W::shuffle(word, number) } -> std::same_as<std::uint32_t>;
+  // The same for a value of any type.
+  { W::from_lane(flag, number) } -> std::same_as<bool>;
   // Takes the bits of items that the lanes read in turns of so many each, and gives lane l the bits
   // of items 32 l to 32 l + 31.
   { W::template to_item_order<1>(word) } -> std::same_as<std::uint32_t>;
@@ -63,8 +79,8 @@ concept AnyTeam = AnyGroup<T> && AnyWarp<typename T::Warp> && requires(const T& 
   { T::has_warps } -> std::convertible_to<bool>;
   // Whether a team may spin until a team of lower index has written something.
   { T::has_forward_progress } -> std::convertible_to<bool>;
-  // Whether it has a `launch_with_memory`, for more shared memory than Kokkos grants.
-  { T::has_native_launch } -> std::convertible_to<bool>;
+  // Whether it has a `launch_with_memory`, for shared memory whose size is chosen at run time.
+  { T::has_dynamic_memory } -> std::convertible_to<bool>;
   // This team's place among the `count()` teams of the launch.
   { team.index() } -> std::same_as<int>;
   { team.count() } -> std::same_as<int>;

@@ -15,7 +15,7 @@ class HostTeam : public SingleLane {
   static constexpr bool is_serial = true;
   static constexpr bool has_warps = false;
   static constexpr bool has_forward_progress = false;
-  static constexpr bool has_native_launch = false;
+  static constexpr bool has_dynamic_memory = false;
 
   KOKKOS_FUNCTION HostTeam(int index, int count) : index_(index), count_(count) {}
 

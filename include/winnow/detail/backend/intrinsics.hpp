@@ -18,6 +18,11 @@
 #include <emmintrin.h>
 #endif
 
+// Kokkos offers a GPU's instructions for bits from 4.1 on.
+#if defined(WINNOW_DEVICE_PASS) && KOKKOS_VERSION >= 40100
+#define WINNOW_KOKKOS_BITS
+#endif
+
 #include <impl/Kokkos_ClockTic.hpp>
 
 namespace winnow::detail {
@@ -44,6 +49,8 @@ KOKKOS_FORCEINLINE_FUNCTION int popcount(std::uint32_t word) {
   return __popc(word);
 #elif defined(WINNOW_HOST_CODE) && (defined(__POPCNT__) || !defined(__x86_64__))
   return __builtin_popcount(word);
+#elif defined(WINNOW_KOKKOS_BITS)
+  return Kokkos::Experimental::popcount_builtin(word);
 #else
   word -= (word >> 1U) & 0x55555555U;
   word = (word & 0x33333333U) + ((word >> 2U) & 0x33333333U);
@@ -69,6 +76,8 @@ KOKKOS_FORCEINLINE_FUNCTION int highest_bit(std::uint64_t word) {
   return top - __clzll(static_cast<long long>(word));
 #elif defined(WINNOW_HOST_CODE)
   return top - __builtin_clzll(word);
+#elif defined(WINNOW_KOKKOS_BITS)
+  return top - Kokkos::Experimental::countl_zero_builtin(word);
 #else
   return bit_width(word) - 1;
 #endif
@@ -118,12 +127,19 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t gather_bits(const Test& test) {
 template <int Bytes>
 using vector_of_bytes_t =
     std::conditional_t<Bytes == 4, unsigned, std::conditional_t<Bytes == 8, uint2, uint4>>;
+#else
+template <int Bytes>
+struct alignas(Bytes) AlignedWords {
+  std::uint32_t words[Bytes / sizeof(std::uint32_t)];
+};
+template <int Bytes>
+using vector_of_bytes_t = AlignedWords<Bytes>;
 #endif
 
 /// Whether `load_vector<Count>` may read from `address`.
 template <int Count, class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_vector_aligned([[maybe_unused]] const T* address) {
-#if defined(WINNOW_CUDA_CODE)
+#if defined(WINNOW_DEVICE_CODE)
   return reinterpret_cast<std::uintptr_t>(address) % (Count * sizeof(T)) == 0;
 #else
   return true;
@@ -133,7 +149,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_vector_aligned([[maybe_unused]] const T* add
 /// Copies Count consecutive items with as few loads as the machine allows.
 template <int Count, class T>
 KOKKOS_FORCEINLINE_FUNCTION void load_vector(const T* from, T* to) {
-#if defined(WINNOW_CUDA_CODE)
+#if defined(WINNOW_DEVICE_CODE)
   constexpr int bytes = Count * sizeof(T);
   if constexpr (bytes == 4 || bytes == 8 || bytes == vector_bytes) {
     using Vector = vector_of_bytes_t<bytes>;
@@ -147,10 +163,10 @@ KOKKOS_FORCEINLINE_FUNCTION void load_vector(const T* from, T* to) {
   }
 }
 
-/// Copies a word or a vector to an address that is a multiple of its size, with one store on CUDA.
+/// Copies a word or a vector to an address that is a multiple of its size, with one store on a GPU.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void store_aligned(const T& from, void* to) {
-#if defined(WINNOW_CUDA_CODE)
+#if defined(WINNOW_DEVICE_CODE)
   vector_of_bytes_t<sizeof(T)> vector;
   memcpy(&vector, &from, sizeof(T));
   *static_cast<decltype(vector)*>(to) = vector;

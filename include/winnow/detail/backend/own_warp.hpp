@@ -48,21 +48,6 @@ struct OwnWarp {
   __device__ __forceinline__ static T from_lane(const T& value, int from) {
     return by_words(value, [=](std::uint32_t word) { return shuffle(word, from); });
   }
-
- private:
-  template <class T, class Exchange>
-  __device__ __forceinline__ static T by_words(const T& value, const Exchange& exchange) {
-    constexpr std::size_t word_bytes = sizeof(std::uint32_t);
-    struct {
-      std::uint32_t at[ceil_div(sizeof(T), word_bytes)];
-    } words{};
-    memcpy(&words, &value, sizeof(T));
-    WINNOW_UNROLL
-    for (std::uint32_t& word : words.at) word = exchange(word);
-    T other = value;
-    memcpy(static_cast<void*>(&other), &words, sizeof(T));
-    return other;
-  }
 };
 
 #else

@@ -18,7 +18,7 @@ class PortableTeam {
   static constexpr bool is_serial = Size == 1;
   static constexpr bool has_warps = false;
   static constexpr bool has_forward_progress = false;
-  static constexpr bool has_native_launch = false;
+  static constexpr bool has_dynamic_memory = false;
 
   KOKKOS_FUNCTION explicit PortableTeam(const Member& member) : member_(member) {}
 

@@ -67,6 +67,14 @@ __device__ __forceinline__ void add_and_evict_last(std::uint64_t* address, std::
 }
 #endif
 
+}  // namespace winnow::detail::ptx
+
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+
+namespace winnow::detail::ptx {
+
 /// The block's array for one Use, which starts uninitialised.
 template <class T, int Count, class Use>
 __device__ __forceinline__ T* shared_array() {

@@ -26,6 +26,11 @@ struct SingleLane {
   }
 
   template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T from_lane(const T& value, int /*from*/) {
+    return value;
+  }
+
+  template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static Prefix<T> scan(T value) {
     return {0, value};
   }

@@ -31,7 +31,7 @@ struct QueueStorage : SlotClaims {
   template <class Exec>
   void plan_shards(const Exec& exec, index_t queue_capacity) {
     const DeviceInfo device = device_info(exec);
-    if (!device.is_cpu() && !device.has_warps()) return;
+    if (device.kind == DeviceKind::portable_gpu) return;  // its lanes cannot share a lock
     // Threads beyond those of `exec` get numbers too, so a CPU has spare shards.
     const int count = device.is_cpu() ? 2 * device.threads() : device.threads() / device.lanes;
     const index_t fitting =

@@ -30,7 +30,7 @@ struct WithTeamMemory {
 template <AnyTeam Team, class Exec, class Kernel>
 void launch_with_memory(const Exec& exec, const char* label, int teams, index_t bytes,
                         const Kernel& kernel) {
-  if constexpr (Team::has_native_launch) {
+  if constexpr (Team::has_dynamic_memory) {
     Team::launch_with_memory(exec, label, teams, bytes, kernel);
   } else {
     const index_t stride = Team::is_serial ? kept_apart(bytes) : 0;

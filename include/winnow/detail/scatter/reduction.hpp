@@ -2,7 +2,6 @@
 #pragma once
 
 #include <winnow/detail/arguments/call.hpp>
-#include <winnow/detail/backend/own_warp.hpp>
 #include <winnow/detail/memory/scratch.hpp>
 
 #include <new>
@@ -126,7 +125,7 @@ struct PartialResults {
     Warp::barrier();
     WINNOW_DO_NOT_UNROLL
     for (int distance = Warp::lanes / 2; distance > 0; distance /= 2) {
-      const Value later = OwnWarp::from_later_lane(partial, distance);
+      const Value later = Warp::from_lane(partial, Warp::lane() ^ distance);
       if (Warp::lane() < distance) reducer.join(partial, later);
     }
     if (Warp::lane() == 0)

@@ -101,7 +101,7 @@ class Runs {
       const Slot offered = Rule::can_grow(run.sum) ? run.slot : no_slot;
       const bool joins =
           Warp::shuffle(offered, Warp::lane() ^ distance) == offered && offered != no_slot;
-      const Partial later = OwnWarp::from_later_lane(run.sum, distance);
+      const Partial later = Warp::from_lane(run.sum, Warp::lane() ^ distance);
       if (joins && (Warp::lane() & distance) == 0) run.sum = Rule::combine(run.sum, later);
       if (joins && (Warp::lane() & distance) != 0) run.slot = no_slot;
     }

@@ -126,12 +126,12 @@ struct ListTuning {
   int threads_per_columnar_row = 8;
   int threads_per_computed_row = 4;
 
-  /// Computed rows are bundled up to this k, which must not pass a warp's lanes. There must be so
-  /// many rows per multiprocessor, and so many items per winner, since an insertion takes the warp.
-  /// Rows: knn-1000, knn-few-queries, the computed forms of sweep-rows-512-16 and
+  /// Computed rows are bundled up to this k, which must not pass a warp's lanes. There must be a
+  /// row for one resident thread in so many, and so many items per winner, since an insertion takes
+  /// the warp. Rows: knn-1000, knn-few-queries, the computed forms of sweep-rows-512-16 and
   /// sweep-rows-4096-8.
   index_t most_bundled_winners = 16;
-  index_t least_bundled_rows = 64;
+  int threads_per_bundled_row = 32;
   index_t least_bundled_per_winner = 512;
 
   /// The largest k of a sweep. It may not be raised. Row: host-strategy-sweep.

@@ -1,20 +1,18 @@
-// What the threads of a CUDA thread block do together.
+// What the threads of a CUDA or HIP thread block do together.
 #pragma once
 
-#include <winnow/detail/backend/cuda_warp.hpp>
+#include <winnow/detail/backend/groups.hpp>
 
 namespace winnow::detail {
 
-template <int Size>
-class CudaBlock {
+template <int Size, class BlockWarp>
+class ThreadBlock {
  public:
-  using Warp = CudaWarp;
+  using Warp = BlockWarp;
   static constexpr int size = Size;
 
   static constexpr bool is_serial = false;
   static constexpr bool has_warps = true;
-  /// Blocks start in the order of their index and run to their end.
-  static constexpr bool has_forward_progress = true;
 
   __device__ __forceinline__ static int index() { return static_cast<int>(blockIdx.x); }
   __device__ __forceinline__ static int count() { return static_cast<int>(gridDim.x); }
