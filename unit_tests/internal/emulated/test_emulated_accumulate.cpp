@@ -66,6 +66,22 @@ TEST_CASE("few items go straight to their bins, and lanes that share one merge")
   CHECK(hot.most_atomics_on_a_word < 1501 / 3 / 4);
 }
 
+TEST_CASE("lanes that merge keep the order of NaN and of the zeros") {
+  const std::vector<double> by_bin[] = {{NAN, 2, 5}, {0.0, -0.0, 1}, {NAN, NAN, NAN}};
+  const auto bins = random_items<int>(999, 0, 2);
+  std::vector<double> values(bins.size());
+  for (std::size_t i = 0; i < bins.size(); ++i) values[i] = by_bin[bins[i]][i % 3];
+  std::vector<double> expected(100, 7);
+  const Kernels kernels = Emulation{}.run([&] {
+    const auto least = to_view<Host>(std::vector<double>(100, 7));
+    winnow::scatter_min(Host(), to_view<Host>(bins), to_view<Host>(values), least);
+    expected[0] = 2;
+    expected[1] = -0.0;
+    CHECK(identical(to_vector(least), expected));
+  });
+  CHECK(kernels.has("accumulate::direct"));
+}
+
 TEST_CASE("a team that has many items empties its cache on the way") {
   constexpr Index n = 2 * detail::tuned::items_per_cache_filling + 30'000;
   auto bins = random_bins(n, 500'000);

@@ -38,6 +38,17 @@ TEST_CASE("rows by lanes") {
   }
 }
 
+TEST_CASE("rows by lanes, with keys of 64 bits at both ends of their range") {
+  auto items = random_items<Index>(300 * 99, -3, 30);
+  for (Index& item : items) item = item == -3 ? INT64_MIN : item > 0 ? INT64_MAX : item;
+  const auto matrix = to_matrix<Host, Kokkos::LayoutRight>(items, 300, 99);
+  const Kernels kernels = Emulation{}.run([&] {
+    const auto best = winnow::smallest_k_per_row(Host(), matrix, 13);
+    check_winners(items, 99, best.values, best.indices);
+  });
+  CHECK(kernels.has("select::lane_tasks"));
+}
+
 TEST_CASE("computed rows by lanes, where the function takes an int from below zero") {
   constexpr int length = 401;
   Emulation emulation;

@@ -46,7 +46,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool merge_lanes(bool& is_valid, Key key, T& value) 
   return neighbours.repeats;
 }
 
-/// Does the same for lanes that lie apart, for each key that two neighbours share.
+/// For each key that two neighbouring lanes share, combines the values of all lanes with that key
+/// into one of them, and clears `is_valid` in the others.
 template <class Rule>
 KOKKOS_FORCEINLINE_FUNCTION void merge_crowds(bool& is_valid, std::uint32_t key,
                                               typename Rule::Partial& value) {

@@ -72,7 +72,7 @@ struct PackListsKernel {
     const index_t* starts = pass.starts + lists.first;
     const auto count = static_cast<int>(lists.last - lists.first);
     const index_t end = min(starts[count], pass.values.size);
-    // A list that outgrew its row gets copies of its last value, until it is made again.
+    // A list that outgrew its row gets copies of the last value there, until it is made again.
     const auto value_for = [&](index_t slot) {
       const int list = last_at_most(slot, count, [&](int at) { return starts[at]; });
       return pass.table.row(lists.first + list)[min(slot - starts[list], pass.table.columns - 1)];

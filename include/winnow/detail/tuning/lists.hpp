@@ -137,7 +137,8 @@ struct ListTuning {
   /// The largest k of a sweep. It may not be raised. Row: host-strategy-sweep.
   index_t most_swept_winners = tuned::most_inserted;
 
-  /// The longest of its other rows. Rows: strategy-lanes, sweep-rows-384-8, sweep-rows-385-8.
+  /// The longest row of a GPU thread otherwise. Rows: strategy-lanes, sweep-rows-384-8,
+  /// sweep-rows-385-8.
   index_t longest_lane_row = 384;
 
   /// The longest segment of one GPU thread, with and without warps to take the longer ones.

@@ -26,7 +26,7 @@ inline constexpr int widest_digit = partition_bits(is_cpu<Exec>);
 /// A key jumps if its bucket is this far from the one before. Row: host-bucket-4000.
 inline constexpr index_t near_buckets = 1024;
 
-/// The atomics that a thread has in flight, for keys from a View. Row: bucket_by-1e7.
+/// The atomics that a thread has in flight, for keys from a View. Row: bucket_by-padded-1e7.
 inline constexpr int tickets_per_thread = 4;
 
 /// A function of the user's gets a thread per key, and the registers that it wants.

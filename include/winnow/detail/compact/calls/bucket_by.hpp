@@ -22,6 +22,8 @@ void run_buckets(const Exec& exec, const Keys& keys, const Buckets<Index>& out,
       if constexpr (runs_at_once<Exec>) return bucket_by_windows(exec, keys, out, plan);
       break;
     case BucketStrategy::tickets:
+      if constexpr (team_t<Exec, tuned::plain_team>::has_forward_progress)
+        return bucket_by_tickets(exec, keys, out, plan);
       break;
   }
   throw_unavailable_strategy();
@@ -61,13 +63,11 @@ void bucket_keys(const Exec& exec, const Keys& keys, const BucketOffsets& offset
   const Buckets<Index> out{offsets, indices, report};
   const BucketsPlan plan =
       plan_for(exec, BucketsProblem{indices.size, offsets.numbers.all(), runs_at_once<Exec>});
-  if constexpr (team_t<Exec, tuned::plain_team>::has_forward_progress) {
-    // Tickets give each key a thread and evaluate it once, so a costly one needs no storing.
-    if (plan.strategy == BucketStrategy::tickets)
-      return with_items(keys,
-                        [&](const auto& items) { bucket_by_tickets(exec, items, out, plan); });
-  }
-  with_evaluated(exec, keys, [&](const auto& items) { run_buckets(exec, items, out, plan); });
+  const auto run = [&](const auto& items) { run_buckets(exec, items, out, plan); };
+  // Tickets give each key a thread, in row-major order, and evaluate it once. So even a costly one
+  // needs no storing.
+  if (plan.strategy == BucketStrategy::tickets && rank_of<Keys> == 1) return with_items(keys, run);
+  with_evaluated(exec, keys, run);
 }
 
 /// A thread copies a bucket, so neighbours write side by side in a GPU's default layout.

@@ -107,8 +107,8 @@ KOKKOS_FORCEINLINE_FUNCTION void insert_better(const List& list, index_t first, 
       marks |= test_batch<Shape>(list, start, may_beat, buffer, items) << done;
     }
     // All items of a list that keeps improving would enter.
-    if (popcount(marks) >= tuned::marks_of_trend && from_end.key == Bound::none().key)
-      from_end.key = worst_at_end<Order>(list, k);
+    if (popcount(marks) >= tuned::marks_of_trend && !from_end.exists())
+      from_end = {worst_at_end<Order>(list, k), list.size()};
     for (; marks != 0; marks &= marks - 1) {
       const index_t index = first + lowest_bit(marks);
       const typename Order::Key key = Order::key(list(index));
