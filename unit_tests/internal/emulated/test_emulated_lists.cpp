@@ -131,6 +131,10 @@ TEST_CASE("rows in pieces") {
   CHECK(check_rows({}, 2, 30'001, 20).count("select::team_tasks") == 2);
 }
 
+TEST_CASE("long rows that keep improving take their first bound from their end") {
+  CHECK(check_rows(without_warp_tasks(), 8, 17'001, 1025).count("select::team_tasks") == 1);
+}
+
 TEST_CASE("rows by large teams") {
   CHECK(check_rows(without_warp_tasks(), 2, 7001, 3000).first("select::team_tasks").team_size ==
         detail::tuned::large_task_team.size);

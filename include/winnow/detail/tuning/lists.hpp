@@ -78,6 +78,10 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr int slack_of_last_cut(int k) { return k / 
 /// Row: host-sweep-rows-4096-descending.
 inline constexpr int least_sampled_per_winner = 64;
 
+/// A GPU team looks at the end of a list that would fill its buffer so often.
+/// Row: data-rows-1m-5000-in-steps.
+inline constexpr int least_buffers_to_sample_end = 4;
+
 /// The classes of items whose bests a GPU thread offers as a first bound, and the entries that it
 /// moves at once in a cut. Row: sweep-rows-4096-descending.
 inline constexpr int preview_classes = 8;

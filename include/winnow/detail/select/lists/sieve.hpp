@@ -41,11 +41,21 @@ class Sieve {
     static_assert(Group::is_serial);
     if (after_ != nullptr || list.size() < index_t{tuned::least_sampled_per_winner} * k_) return;
     const double balanced = std::sqrt(static_cast<double>(list.size() * k_)) / 2;
-    size_ = static_cast<int>(min(balanced, room));
-    const index_t stride = list.size() / size_;
-    for (int at = 0; at < size_; ++at) entries_[at].key = Order::key(list(at * stride));
-    bound_.key = bisect_keys(kept()).bound;
-    size_ = 0;
+    const auto count = static_cast<int>(min(balanced, room));
+    bound_by(list, 0, list.size() / count, count);
+  }
+
+  /// The same for a team whose k is too large for a preview. Sampling costs it more, so it takes
+  /// the list's last items, and only if those are better than the first.
+  template <class List>
+  KOKKOS_FORCEINLINE_FUNCTION void sample_end(const List& list) {
+    if (after_ != nullptr || k_ <= tuned::most_shortlisted ||
+        list.size() < index_t{tuned::least_buffers_to_sample_end} * max(capacity_, threads))
+      return;
+    const int own = group_->rank();
+    const bool improves = Order::key(list(list.size() - 1 - own)) < Order::key(list(own));
+    if (4 * group_->sum(improves ? 1 : 0) > 3 * threads)
+      bound_by(list, list.size() - capacity_, 1, capacity_);
   }
 
   /// Offers the chunk that starts at item `first` of `length`, in the order of the list. Returns
@@ -77,6 +87,17 @@ class Sieve {
   }
 
  private:
+  /// Takes the bound from `count` items, which are at least 2 k and fit the empty buffer.
+  template <class List>
+  KOKKOS_FORCEINLINE_FUNCTION void bound_by(const List& list, index_t first, index_t stride,
+                                            int count) {
+    size_ = count;
+    for_each_strided(*group_, count,
+                     [&](int at) { entries_[at].key = Order::key(list(first + at * stride)); });
+    bound_.key = bisect_keys(kept()).bound;
+    size_ = 0;
+  }
+
   /// The most entries that a cut leaves.
   KOKKOS_FORCEINLINE_FUNCTION int kept() const {
     return min(k_ + tuned::slack_of_cut<Group::is_serial>(k_), capacity_ / 2);

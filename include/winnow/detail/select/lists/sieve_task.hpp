@@ -40,7 +40,11 @@ KOKKOS_FORCEINLINE_FUNCTION const auto* sieve_task(
   constexpr int span = C::count * Group::size;
   const auto list = slice<WithinRow>(items, task.first, task.length);
   Sieve<Group, Order> sieve(group, buffer, room, static_cast<int>(task.k), after);
-  if constexpr (Group::is_serial) sieve.sample(list, room);
+  if constexpr (Group::is_serial) {
+    sieve.sample(list, room);
+  } else if constexpr (AnyTeam<Group>) {
+    sieve.sample_end(list);
+  }
   const auto length = static_cast<std::uint32_t>(task.length);
   std::uint32_t first = 0;
   const auto load = [&](int left, C& chunk) {
