@@ -14,13 +14,14 @@ BucketsPlan plan(const BucketsProblem& problem, const DeviceInfo& device, const 
     return {BucketStrategy::windows, static_cast<int>(workers),
             max(n / limits.keys_per_jump, limits.most_cached_jumps)};
   }
+  const bool is_padded = problem.columns > 0;
   if (!device.has_forward_progress || n > limits.most_tickets_per_bucket * problem.buckets ||
-      n > 1 << ticketed_index_bits)
+      n > (is_padded ? highest<int> : 1 << ticketed_index_bits))
     return {BucketStrategy::digits};
   constexpr TeamShape team = tuned::small_partition_team;
   const index_t tiles = ceil_div(n, team.size * tuned::partitioned_per_thread);
   return {BucketStrategy::tickets, static_cast<int>(min(tiles, device.resident_teams(team))),
-          n * limits.cached_bytes_per_ticket > device.cache_bytes
+          !is_padded && n * limits.cached_bytes_per_ticket > device.cache_bytes
               ? n / limits.keys_per_uncached_jump
               : n};
 }

@@ -50,6 +50,39 @@ TEST_CASE("tickets give way to digits if the keys outgrow the cache and are scat
   CHECK_FALSE(nearly_sorted.passed_barrier_in("phases.hpp"));
 }
 
+TEST_CASE("a padded table by tickets, and by digits if a bucket outgrows its row") {
+  constexpr int buckets = 700;
+  auto keys = random_items<int>(5001, -2, buckets - 1);
+  std::fill_n(keys.begin() + 1000, 30, 5);
+  std::vector<std::vector<int>> lists(buckets);
+  for (int i = 0; i < std::ssize(keys); ++i) {
+    if (keys[i] >= 0) lists[keys[i]].push_back(i);
+  }
+  for (const Index columns : {std::ssize(lists[5]), Index{10}}) {
+    std::vector<int> expected(buckets * columns);
+    std::vector<int> sizes(buckets);
+    for (int bucket = 0; bucket < buckets; ++bucket) {
+      sizes[bucket] = static_cast<int>(lists[bucket].size());
+      std::copy_n(lists[bucket].begin(), std::min<Index>(sizes[bucket], columns),
+                  expected.begin() + bucket * columns);
+    }
+    const Kernels kernels = Emulation{}.run([&] {
+      const Matrix<int, Host, Kokkos::LayoutLeft> table("table", buckets, columns);
+      const Vector<int, Host> lengths("lengths", buckets);
+      const auto longest = scalar<Host>(-1);
+      const auto rejected = scalar<Host>(-1);
+      winnow::bucket_by(Host(), to_view<Host>(keys), table, lengths, longest, rejected,
+                        winnow::skip_no_index);
+      CHECK(identical(to_vector(table), expected));
+      CHECK(identical(to_vector(lengths), sizes));
+      CHECK(value_of(longest) == sizes[5]);
+      CHECK(value_of(rejected) == std::ranges::count(keys, -2));
+    });
+    CHECK(kernels.has("bucket_by::order_rows"));
+    CHECK(kernels.passed_barrier_in("phases.hpp") == (columns == 10));
+  }
+}
+
 TEST_CASE("a partition by teams, of one digit") {
   for (const auto& [n, buckets] : {std::pair{40'001, 27}, {10'001, 32}, {10'001, 255}}) {
     CHECK(check_partition(n, buckets, 96).count("partition::move") == 1);

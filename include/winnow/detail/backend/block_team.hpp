@@ -35,7 +35,7 @@ class BlockTeam : public ThreadBlock<Size, BlockWarp> {
   struct Launched {
     Kernel kernel;
 
-    __device__ __forceinline__ void operator()(const typename Policy::member_type&) const {
+    WINNOW_GPU_FUNCTION void operator()(const typename Policy::member_type&) const {
       using Shared = typename Kernel::Shared;
       if constexpr (std::is_trivially_default_constructible_v<Shared>) {
         __shared__ Shared shared;

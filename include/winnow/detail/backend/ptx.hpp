@@ -77,7 +77,7 @@ namespace winnow::detail::ptx {
 
 /// The block's array for one Use, which starts uninitialised.
 template <class T, int Count, class Use>
-__device__ __forceinline__ T* shared_array() {
+__device__ inline T* shared_array() {
   __shared__ T items[Count];
   return items;
 }

@@ -9,7 +9,7 @@ namespace winnow::detail {
 
 struct KokkosWarp : ShufflingWarp<KokkosWarp> {
   /// Kokkos has no barrier for a warp. A wavefront runs in step, so only the compiler must be told.
-  __device__ __forceinline__ static void barrier() {
+  WINNOW_GPU_FUNCTION static void barrier() {
 #if defined(__HIP_DEVICE_COMPILE__)
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();
@@ -20,17 +20,17 @@ struct KokkosWarp : ShufflingWarp<KokkosWarp> {
   }
 
   template <class T>
-  __device__ __forceinline__ static T shuffle(T value, int from) {
+  WINNOW_GPU_FUNCTION static T shuffle(T value, int from) {
     return Kokkos::shfl(value, from, int{lanes});
   }
 
   template <class T>
-  __device__ __forceinline__ static T shuffle_up(T value, int distance) {
+  WINNOW_GPU_FUNCTION static T shuffle_up(T value, int distance) {
     return Kokkos::shfl_up(value, distance, lanes);
   }
 
   template <class T>
-  __device__ __forceinline__ static T shuffle_xor(T value, int bits) {
+  WINNOW_GPU_FUNCTION static T shuffle_xor(T value, int bits) {
     return shuffle(value, lane() ^ bits);
   }
 };
@@ -55,7 +55,7 @@ struct ShufflingTeam : BlockTeam<ShufflingTeam<Exec, Size, PerMultiprocessor>, E
     Kernel kernel;
     index_t bytes;
 
-    __device__ __forceinline__ void operator()(const typename Policy::member_type& member) const {
+    WINNOW_GPU_FUNCTION void operator()(const typename Policy::member_type& member) const {
       void* memory = member.team_shmem().get_shmem_aligned(bytes, vector_bytes);
       kernel(ShufflingTeam{}, static_cast<std::byte*>(memory));
     }

@@ -12,11 +12,11 @@ struct ShufflingWarp {
   static constexpr int lanes = 32;
 
   // Kokkos lays a team out along y.
-  __device__ __forceinline__ static int lane() { return static_cast<int>(threadIdx.y % lanes); }
+  WINNOW_GPU_FUNCTION static int lane() { return static_cast<int>(threadIdx.y % lanes); }
 
-  __device__ __forceinline__ static bool any(bool flag) { return ballot(flag).any(); }
+  WINNOW_GPU_FUNCTION static bool any(bool flag) { return ballot(flag).any(); }
 
-  __device__ __forceinline__ static LaneMask ballot(bool flag) {
+  WINNOW_GPU_FUNCTION static LaneMask ballot(bool flag) {
     std::uint32_t bits = flag ? 1U << lane() : 0U;
     WINNOW_UNROLL
     for (int bit = 1; bit < lanes; bit *= 2) bits |= Warp::shuffle_xor(bits, bit);
@@ -24,12 +24,12 @@ struct ShufflingWarp {
   }
 
   template <class T>
-  __device__ __forceinline__ static T from_lane(const T& value, int from) {
+  WINNOW_GPU_FUNCTION static T from_lane(const T& value, int from) {
     return by_words(value, [=](std::uint32_t word) { return Warp::shuffle(word, from); });
   }
 
   /// After a transposition, lane b has bit b of every lane's value.
-  __device__ __forceinline__ static LaneMask match(std::uint32_t value, int bits) {
+  WINNOW_GPU_FUNCTION static LaneMask match(std::uint32_t value, int bits) {
     const std::uint32_t plane = to_item_order<1>(value);
     std::uint32_t others = 0;
     for (int bit = 0; bit < bits; ++bit)
@@ -38,7 +38,7 @@ struct ShufflingWarp {
   }
 
   template <class T>
-  __device__ __forceinline__ static Prefix<T> scan(T value) {
+  WINNOW_GPU_FUNCTION static Prefix<T> scan(T value) {
     T sum = value;
     WINNOW_UNROLL
     for (int distance = 1; distance < lanes; distance *= 2) {
@@ -48,19 +48,19 @@ struct ShufflingWarp {
     return {sum - value, Warp::shuffle(sum, lanes - 1)};
   }
 
-  __device__ __forceinline__ static int sum(int value) {
+  WINNOW_GPU_FUNCTION static int sum(int value) {
     WINNOW_UNROLL
     for (int bit = 1; bit < lanes; bit *= 2) value += Warp::shuffle_xor(value, bit);
     return value;
   }
 
-  __device__ __forceinline__ static std::uint32_t least(std::uint32_t value) {
+  WINNOW_GPU_FUNCTION static std::uint32_t least(std::uint32_t value) {
     WINNOW_UNROLL
     for (int bit = 1; bit < lanes; bit *= 2) value = min(value, Warp::shuffle_xor(value, bit));
     return value;
   }
 
-  __device__ __forceinline__ static std::uint64_t least(std::uint64_t value) {
+  WINNOW_GPU_FUNCTION static std::uint64_t least(std::uint64_t value) {
     const auto own_high = static_cast<std::uint32_t>(value >> word_bits);
     const std::uint32_t high = Warp::least(own_high);
     const std::uint32_t low =
@@ -69,14 +69,14 @@ struct ShufflingWarp {
   }
 
   template <class T>
-  __device__ __forceinline__ static T fetch_add(T* address, T value) {
+  WINNOW_GPU_FUNCTION static T fetch_add(T* address, T value) {
     return shared_fetch_add(address, value);
   }
 
   /// The 32 / Group neighbouring lanes that share a word each hold one field of it, for as many
   /// words. Transposing that square of fields gives each of them one whole word.
   template <int Group>
-  __device__ __forceinline__ static std::uint32_t to_item_order(std::uint32_t bits) {
+  WINNOW_GPU_FUNCTION static std::uint32_t to_item_order(std::uint32_t bits) {
     constexpr int fields = word_bits / Group;
     WINNOW_UNROLL
     for (int distance = fields / 2; distance > 0; distance /= 2) {

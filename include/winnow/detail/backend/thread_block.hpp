@@ -14,18 +14,18 @@ class ThreadBlock {
   static constexpr bool is_serial = false;
   static constexpr bool has_warps = true;
 
-  __device__ __forceinline__ static int index() { return static_cast<int>(blockIdx.x); }
-  __device__ __forceinline__ static int count() { return static_cast<int>(gridDim.x); }
-  __device__ __forceinline__ static int rank() {
+  WINNOW_GPU_FUNCTION static int index() { return static_cast<int>(blockIdx.x); }
+  WINNOW_GPU_FUNCTION static int count() { return static_cast<int>(gridDim.x); }
+  WINNOW_GPU_FUNCTION static int rank() {
     const unsigned own = threadIdx.y;
     __builtin_assume(own < Size);
     return static_cast<int>(own);
   }
-  __device__ __forceinline__ static void barrier() { __syncthreads(); }
-  __device__ __forceinline__ static int votes(bool flag) { return __syncthreads_count(flag); }
+  WINNOW_GPU_FUNCTION static void barrier() { __syncthreads(); }
+  WINNOW_GPU_FUNCTION static int votes(bool flag) { return __syncthreads_count(flag); }
 
   template <class T>
-  __device__ __forceinline__ static Prefix<T> scan(T value) {
+  WINNOW_GPU_FUNCTION static Prefix<T> scan(T value) {
     constexpr int most_added_in_turn = 8;
     const int warp = rank() / Warp::lanes;
     const Prefix<T> in_warp = Warp::scan(value);
@@ -47,17 +47,17 @@ class ThreadBlock {
     }
   }
 
-  __device__ __forceinline__ static int sum(int value) {
+  WINNOW_GPU_FUNCTION static int sum(int value) {
     return Warp::sum(from_each_warp(Warp::sum(value), 0));
   }
 
   template <class T>
-  __device__ __forceinline__ static T least(T value) {
+  WINNOW_GPU_FUNCTION static T least(T value) {
     return Warp::least(from_each_warp(Warp::least(value), highest<T>));
   }
 
   template <class T>
-  __device__ __forceinline__ static T fetch_add(T* address, T value) {
+  WINNOW_GPU_FUNCTION static T fetch_add(T* address, T value) {
     return shared_fetch_add(address, value);
   }
 
@@ -69,7 +69,7 @@ class ThreadBlock {
 
   /// Gives lane w the value of warp w, and the lanes past the last warp `padding`.
   template <class T>
-  __device__ __forceinline__ static T from_each_warp(T value, T padding) {
+  WINNOW_GPU_FUNCTION static T from_each_warp(T value, T padding) {
     T* values = ptx::shared_array<T, warps, WarpValues>();
     if (Warp::lane() == 0) values[rank() / Warp::lanes] = value;
     barrier();

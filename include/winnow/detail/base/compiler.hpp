@@ -29,3 +29,10 @@
 #else
 #define WINNOW_DO_NOT_INLINE_ON_HOST __attribute__((noinline, cold))
 #endif
+
+// For functions that only a GPU runs. Clang checks concepts as the host would call them.
+#if defined(__HIP__)
+#define WINNOW_GPU_FUNCTION __host__ __device__ __forceinline__
+#else
+#define WINNOW_GPU_FUNCTION __device__ __forceinline__
+#endif

@@ -131,9 +131,9 @@ class CountedLists {
 template <class Exec, class Body, class T>
 void fill_padded(const Exec& exec, index_t n, const Body& body, const StridedRows<T>& table,
                  ClampedOutput lengths, ClampedOutput longest) {
-  find_longest(exec, longest, [&](index_t* running) {
-    run_lists(exec, n, body, ListPass<T>{table, lengths, running});
-  });
+  const ZeroedScratch<index_t, Exec> running(exec, 1);
+  run_lists(exec, n, body, ListPass<T>{table, lengths, running.data()});
+  report_longest(exec, running.data(), longest);
 }
 
 }  // namespace winnow::detail

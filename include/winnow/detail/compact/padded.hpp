@@ -40,12 +40,10 @@ struct ReportLongest {
   }
 };
 
-/// `enqueue(running)` launches the kernel that calls `raise_longest`.
-template <class Exec, class Enqueue>
-void find_longest(const Exec& exec, ClampedOutput longest, const Enqueue& enqueue) {
-  const ZeroedScratch<index_t, Exec> running(exec, 1);
-  enqueue(running.data());
-  launch_range(exec, "winnow::longest", 1, ReportLongest{running.data(), longest});
+/// Follows the kernel that calls `raise_longest`, and leaves `*running` zero again.
+template <class Exec>
+void report_longest(const Exec& exec, index_t* running, ClampedOutput longest) {
+  launch_range(exec, "winnow::longest", 1, ReportLongest{running, longest});
 }
 
 /// Runs `fill(table)`, which waits and returns the longest length, until all lists are whole.

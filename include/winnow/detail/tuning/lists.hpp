@@ -26,6 +26,11 @@ inline constexpr TeamShape best_item_team{128, 8};
 /// The longest list whose one best a GPU thread finds alone. Row: strategy-best-by-lanes-short.
 inline constexpr int longest_best_by_lane = 64;
 
+/// The same among short segments, whose other lanes would wait for a warp, and the items that the
+/// thread loads at once. Rows: argmin_per_segment-1e7, argmin-segments-1e7.
+inline constexpr int longest_best_of_segment_lane = 128;
+inline constexpr int loaded_by_best_lane = 8;
+
 /// The rows that a warp evaluates together, and the columns of each per lane. Row: knn-20000.
 inline constexpr TeamShape bundle_team{128, 4};
 template <class Key>

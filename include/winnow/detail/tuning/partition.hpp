@@ -32,6 +32,9 @@ inline constexpr int tickets_per_thread = 4;
 /// A function of the user's gets a thread per key, and the registers that it wants.
 inline constexpr TeamShape ticket_team{256, 1};
 
+/// The longest row of a padded table that one thread puts in order. Row: cells-1e7-padded.
+inline constexpr int longest_ordered_row = 96;
+
 /// The buckets that a team scans. Row: cells-1e7.
 inline constexpr int buckets_per_chunk = 1024;
 

@@ -13,6 +13,7 @@ struct BucketsProblem {
   index_t keys;
   index_t buckets;  ///< with those of skipped and of bad keys
   bool runs_at_once = false;
+  index_t columns = 0;  ///< of a padded table that tickets could fill
 };
 
 enum class BucketStrategy {

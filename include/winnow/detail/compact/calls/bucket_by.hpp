@@ -3,7 +3,7 @@
 
 #include <winnow/detail/compact/buckets/by_tickets.hpp>
 #include <winnow/detail/compact/buckets/by_windows.hpp>
-#include <winnow/detail/compact/padded.hpp>
+#include <winnow/detail/compact/buckets/into_rows.hpp>
 #include <winnow/detail/source/stored.hpp>
 
 namespace winnow::detail {
@@ -56,6 +56,14 @@ BucketNumbers check_bucket_lists(const Call<Exec>& call, const Keys& keys, const
   return numbers;
 }
 
+/// Tickets give each key a thread, in row-major order, and evaluate it once. So even a costly one
+/// of rank 1 needs no storing.
+template <class Exec, Source Keys, class Use>
+void with_keys(const Exec& exec, const Keys& keys, const BucketsPlan& plan, const Use& use) {
+  if (plan.strategy == BucketStrategy::tickets && rank_of<Keys> == 1) return with_items(keys, use);
+  with_evaluated(exec, keys, use);
+}
+
 template <class Exec, Source Keys, class Index>
 void bucket_keys(const Exec& exec, const Keys& keys, const BucketOffsets& offsets,
                  StridedArray<Index> indices, const ErrorReport& report) {
@@ -63,40 +71,8 @@ void bucket_keys(const Exec& exec, const Keys& keys, const BucketOffsets& offset
   const Buckets<Index> out{offsets, indices, report};
   const BucketsPlan plan =
       plan_for(exec, BucketsProblem{indices.size, offsets.numbers.all(), runs_at_once<Exec>});
-  const auto run = [&](const auto& items) { run_buckets(exec, items, out, plan); };
-  // Tickets give each key a thread, in row-major order, and evaluate it once. So even a costly one
-  // needs no storing.
-  if (plan.strategy == BucketStrategy::tickets && rank_of<Keys> == 1) return with_items(keys, run);
-  with_evaluated(exec, keys, run);
+  with_keys(exec, keys, plan, [&](const auto& items) { run_buckets(exec, items, out, plan); });
 }
-
-/// A thread copies a bucket, so neighbours write side by side in a GPU's default layout.
-template <AnyTeam Team, class Index>
-struct PadBucketsKernel {
-  using Shared = NoSharedMemory;
-
-  index_t buckets;
-  const index_t* offsets;
-  const Index* indices;
-  StridedRows<Index> table;
-  ClampedOutput lengths;
-  index_t* longest;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
-    const Range own = share_of(buckets, team.index(), team.count());
-    std::uint64_t most = 0;
-    for (index_t bucket = own.first + team.rank(); bucket < own.last; bucket += Team::size) {
-      const index_t first = offsets[bucket];
-      const index_t length = offsets[bucket + 1] - first;
-      const StridedArray<Index> row = table.row(bucket);
-      for (index_t at = 0; at < min(length, row.size); ++at) row[at] = indices[first + at];
-      lengths.store(bucket, length);
-      most = max(most, length);
-    }
-    most = greatest(team, most);
-    if (team.rank() == 0) raise_longest(longest, static_cast<index_t>(most));
-  }
-};
 
 /// A call that Waits checks afterwards that the lengths hold the longest.
 template <bool Skips, bool Waits, class Exec, Source Keys, AnyView Table, AnyView Lengths,
@@ -112,15 +88,23 @@ void pad_buckets(const Call<Exec>& call, const Exec& exec, const Keys& keys, con
   check_padded<Waits>(call, table, lengths, longest, buckets);
   const Scratch<index_t, Exec> offsets(exec, buckets + 1);
   const Scratch<Index, Exec> indices(exec, size_of(keys));
-  bucket_keys(exec, keys, {numbers, IndexArray(offsets.data())},
-              StridedArray<Index>{indices.data()}, report);
-  find_longest(exec, clamped(longest), [&](index_t* running) {
-    using Team = team_t<Exec, tuned::plain_team>;
-    Team::launch(exec, "winnow::bucket_by::pad",
-                 claiming_teams<Team>(exec, ceil_div(buckets + 1, tuned::plain_team.size)),
-                 PadBucketsKernel<Team, Index>{buckets, offsets.data(), indices.data(),
-                                               strided_rows(table), clamped(lengths), running});
-  });
+  const ZeroedScratch<index_t, Exec> running(exec, 1);
+  const Buckets<Index> lists{
+      {numbers, IndexArray(offsets.data())}, {indices.data(), 1, size_of(keys)}, report};
+  const PaddedRows<Index> rows{buckets, strided_rows(table), clamped(lengths), running.data()};
+  const CopyToRows<Index> copy{rows, offsets.data(), indices.data()};
+  if constexpr (team_t<Exec, tuned::plain_team>::has_forward_progress) {
+    const BucketsPlan plan =
+        plan_for(exec, BucketsProblem{size_of(keys), numbers.all(), false, rows.table.columns});
+    if (plan.strategy == BucketStrategy::tickets && rows.table.columns > 0) {
+      return with_keys(exec, keys, plan, [&](const auto& items) {
+        fill_rows_by_tickets(exec, items, lists, {copy, clamped(longest)}, plan);
+      });
+    }
+  }
+  bucket_keys(exec, keys, lists.offsets, lists.indices, report);
+  launch_per_row(exec, "winnow::bucket_by::pad", copy);
+  report_longest(exec, running.data(), clamped(longest));
 }
 
 /// The padded form, for a call that waits. Returns the longest length.

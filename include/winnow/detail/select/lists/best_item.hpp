@@ -21,8 +21,16 @@ template <class Order, class List>
 KOKKOS_FORCEINLINE_FUNCTION ListEntry<typename Order::Key> best_of_few(const List& list) {
   ListEntry<typename Order::Key> best{0, highest<typename Order::Key>};
   const auto length = static_cast<int>(list.size());
-  WINNOW_UNROLL_TWICE
-  for (int at = 0; at < length; ++at) keep_better<Order>(best, list(at), at);
+  constexpr int count = is_device_code ? tuned::loaded_by_best_lane : 1;
+  WINNOW_DO_NOT_UNROLL
+  for (int first = 0; first < length; first += count) {
+    // Past the end, the last item comes again, and loses its tie.
+    typename Order::Value items[count];
+    WINNOW_UNROLL
+    for (int j = 0; j < count; ++j) items[j] = list(min(first + j, length - 1));
+    WINNOW_UNROLL
+    for (int j = 0; j < count; ++j) keep_better<Order>(best, items[j], first + j);
+  }
   return best;
 }
 

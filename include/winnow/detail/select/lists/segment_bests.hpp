@@ -127,7 +127,9 @@ struct SegmentBestsKernel {
   KOKKOS_FORCEINLINE_FUNCTION void run(index_t segment, bool exists) const {
     const index_t first = exists ? segments.offset(segment) : 0;
     const index_t last = exists ? segments.offset(segment + 1) : 0;
-    const bool is_long = last - first > tuned::longest_best_by_lane;
+    const bool is_long =
+        last - first > (segments.plan.per_warp == Warp::lanes ? tuned::longest_best_of_segment_lane
+                                                              : tuned::longest_best_by_lane);
     Best best = Best::none();
     if (!is_long && first < last) {
       const auto found = best_of_few<Order>(slice<false>(segments.items, first, last - first));
