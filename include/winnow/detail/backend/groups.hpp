@@ -51,7 +51,7 @@ concept AnyWarp = HasCollectives<W> && requires(bool flag, int number, std::uint
   { W::ballot(flag) } -> std::same_as<LaneMask>;
   // The lanes that pass the same word, which has the given number of bits, at most 8.
   { W::match(word, number) } -> std::same_as<LaneMask>;
-  // The word of the given lane.
+  // The word of the given lane, which must be one of its own.
   { W::shuffle(word, number) } -> std::same_as<std::uint32_t>;
   // The same for a value of any type.
   { W::from_lane(flag, number) } -> std::same_as<bool>;

@@ -2,6 +2,7 @@
 // what one chunk did decides the size of the next, and how threads take their items.
 #pragma once
 
+#include <winnow/detail/backend/own_warp.hpp>
 #include <winnow/detail/scatter/plan.hpp>
 
 namespace winnow::detail {
@@ -54,7 +55,7 @@ KOKKOS_FORCEINLINE_FUNCTION Chunking adapt(const Chunking& last, const ChunkSamp
   next.is_stencil = is_stencil;
   next.has_runs = is_stencil && sample.busiest_adds <= sample.runs * items && followers > 0 &&
                   all * sample.repeats >= tuning.least_percent_repeated * followers;
-  next.merges = sample.repeating_lanes >= tuning.least_merging_lanes;
+  next.merges = OwnWarp::lanes > 1 && sample.repeating_lanes >= tuning.least_merging_lanes;
   next.is_crowded = last.is_crowded || (!next.has_runs && !next.merges &&
                                         sample.crowded_lanes >= tuning.least_crowded_lanes);
 

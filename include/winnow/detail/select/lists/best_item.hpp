@@ -21,7 +21,7 @@ template <class Order, class List>
 KOKKOS_FORCEINLINE_FUNCTION ListEntry<typename Order::Key> best_of_few(const List& list) {
   ListEntry<typename Order::Key> best{0, highest<typename Order::Key>};
   const auto length = static_cast<int>(list.size());
-  constexpr int count = is_device_code ? tuned::loaded_by_best_lane : 1;
+  constexpr int count = is_device_code && OnlyReads<List> ? tuned::loaded_by_best_lane : 1;
   WINNOW_DO_NOT_UNROLL
   for (int first = 0; first < length; first += count) {
     // Past the end, the last item comes again, and loses its tie.
