@@ -147,8 +147,8 @@ class ListPlanner {
     if (!device_.is_cpu() && (fills_lanes || !device_.has_warps()))
       routing.longest_for_lane = lane_length;
 
-    const index_t most_tasks =
-        device_.is_cpu() ? lists.segments : min(ceil_div(lists.segments, warps), device_.lanes);
+    const index_t equal_share = ceil_div(lists.segments, warps);
+    const index_t most_tasks = device_.is_cpu() ? equal_share : min(equal_share, device_.lanes);
     routing.tasks_per_warp = mean_length <= routing.longest_for_lane
                                  ? device_.lanes
                                  : static_cast<int>(clamp(per_warp / mean_length, 1, most_tasks));
@@ -247,7 +247,8 @@ SegmentBestsPlan plan(const SegmentBestsProblem& problem, const DeviceInfo& devi
   const index_t slices = problem.segments == 0 ? 0 : ceil_div(problem.items, index_t{1} << bits);
   const index_t checking = problem.segments / limits.items_per_warp;
   const index_t mean_length = max(problem.items / max(problem.segments, 1), 1);
-  const index_t most_per_warp = device.is_cpu() ? limits.items_per_warp : device.lanes;
+  const index_t most_per_warp =
+      device.is_cpu() ? max(ceil_div(problem.segments, device.threads()), 1) : device.lanes;
   return {bits, slices,
           static_cast<int>(clamp(max(ceil_div(slices, warps_per_team), checking), 1, teams)),
           mean_length <= tuned::longest_best_by_lane && !device.is_cpu()
