@@ -28,7 +28,7 @@ Indices memory_order(const View& view) {
 }
 
 template <class As, class View>
-std::vector<As> flattened(const View& view) {
+std::vector<As> row_major_items(const View& view) {
   const auto memory = download(view);
   std::vector<As> items;
   for (const Index offset : memory_order(view)) items.push_back(memory[offset]);
@@ -60,8 +60,8 @@ void check_along(const std::vector<T>& items, const Indices& shape, Index axis, 
       at += inner;
     }
   }
-  CHECK(identical(flattened<T>(values), best));
-  CHECK(identical(flattened<Index>(indices), positions));
+  CHECK(identical(row_major_items<T>(values), best));
+  CHECK(identical(row_major_items<Index>(indices), positions));
 }
 
 }  // namespace test

@@ -70,7 +70,7 @@ SPACE_TEST("the inner cells of blocks of rank 4, as a subview and computed") {
   fill_mesh(blocks, Kind::random);
   const auto inner =
       Kokkos::subview(blocks, Kokkos::ALL, std::pair(1, 5), std::pair(1, 6), std::pair(1, 79));
-  const auto items = flattened<float>(inner);
+  const auto items = row_major_items<float>(inner);
   check_axes<TestType>(inner, items, {3, 4, 5, 78}, {3});
   const Kokkos::MDRangePolicy<Host, Kokkos::Rank<4, Kokkos::Iterate::Left, Kokkos::Iterate::Left>>
       policy({0, 1, 1, 1}, {3, 5, 6, 79});
