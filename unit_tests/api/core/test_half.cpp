@@ -18,7 +18,8 @@ TEMPLATE_TEST_CASE("every half widens to its value, and every number rounds once
                                    std::nextafter(halfway, 1e300)});
   }
   std::vector<TestType> rounded(numbers.size());
-  std::transform(numbers.begin(), numbers.end(), rounded.begin(), convert<TestType, double>);
+  std::transform(numbers.begin(), numbers.end(), rounded.begin(),
+                 [](double number) { return convert<TestType>(number); });
   CHECK(identical(rounded, halves_of<TestType>(numbers)));
 
   const auto halves = every_half<TestType>();
